@@ -16,7 +16,7 @@ gputime_stage(libc/include include *.h)
 gputime_stage(libc/arch include/gputime/arch *.h)
 gputime_stage(libc/arch lib/gputime *.ld)
 gputime_stage(libc/std lib/gputime/include *.h)
-gputime_stage(loader/include include *.h)
+gputime_stage(loader/lib/include include *.h)
 gputime_stage(test/harness include/gputime *.h)
 
 # `gputime cc` reaches include/ through these links, because in /usr the host's libc is there too.

@@ -42,7 +42,7 @@ endfunction()
 # gputime_embed(TARGET NAME FILE...): compiles files into TARGET as `struct embedded_code NAME[]`.
 # Each file is named after the GPU that it is for.
 function(gputime_embed target name)
-  set(code "#include \"${PROJECT_SOURCE_DIR}/loader/device.h\"\n")
+  set(code "#include \"${PROJECT_SOURCE_DIR}/loader/lib/device.h\"\n")
   foreach(file IN LISTS ARGN)
     cmake_path(GET file STEM gpu)
     string(MAKE_C_IDENTIFIER ${name}_${gpu} label)

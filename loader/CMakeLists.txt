@@ -3,19 +3,20 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(gputime_libraries REQUIRED IMPORTED_TARGET libelf jansson mxml)
 
 # What runtimes embed: the clock and the GPU back ends. It needs only libc.
-file(GLOB sources CONFIGURE_DEPENDS clock/*.c embed/*.c trace/*.c)
+file(GLOB sources CONFIGURE_DEPENDS lib/*.c lib/clock/*.c lib/embed/*.c lib/trace/*.c)
 list(FILTER sources EXCLUDE REGEX "_kernels\\.c$")
-add_library(gputime_core OBJECT absent.c error.c ${sources})
-target_include_directories(gputime_core PUBLIC ${GPUTIME_PREFIX}/include)
+add_library(gputime_core OBJECT ${sources})
+target_include_directories(gputime_core PUBLIC ${GPUTIME_PREFIX}/include ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gputime_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
-include(cuda/cuda.cmake)
-include(hsa/hsa.cmake)
-include(embed/library.cmake)
+include(lib/cuda/cuda.cmake)
+include(lib/hsa/hsa.cmake)
+include(lib/embed/library.cmake)
 
 # The rest of the command, as a library so that tests can call it.
-file(GLOB sources CONFIGURE_DEPENDS bench/*.c command/*.c cpu/*.c image/*.c run/*.c runner/*.c zone/*.c)
+file(GLOB sources CONFIGURE_DEPENDS cc/*.c command/*.c image/*.c report/*.c supervisor/*.c
+  util/*.c worker/*.c worker/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-add_library(gputime_loader STATIC duration.c util.c ${sources})
+add_library(gputime_loader STATIC ${sources})
 target_link_libraries(gputime_loader PUBLIC gputime_core PkgConfig::gputime_libraries m)
 target_compile_definitions(gputime_loader PUBLIC GPUTIME_VERSION="${PROJECT_VERSION}"
   GPUTIME_CLANG="${GPUTIME_CLANG}" GPUTIME_CLANG_VERSION="${GPUTIME_CLANG_VERSION}")

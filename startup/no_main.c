@@ -1,5 +1,5 @@
 /* Linked only when a program has no main of its own. The marker tells the loader so. */
-#include <gputime/arch.h>
+#include <gputime/detail/arch.h>
 
 GPUTIME_GLOBAL char __gputime_no_main = 1;
 

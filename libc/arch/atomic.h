@@ -2,7 +2,7 @@
 #ifndef GPUTIME_ARCH_ATOMIC_H
 #define GPUTIME_ARCH_ATOMIC_H
 
-#include <gputime/base.h>
+#include <gputime/detail/base.h>
 
 // NOLINTBEGIN(readability-non-const-parameter): the built-ins write through these pointers.
 GPUTIME_INLINE uint32_t gputime_arch_exchange(uint32_t *at, uint32_t value) {

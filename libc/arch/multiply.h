@@ -2,7 +2,7 @@
 #ifndef GPUTIME_ARCH_MULTIPLY_H
 #define GPUTIME_ARCH_MULTIPLY_H
 
-#include <gputime/base.h>
+#include <gputime/detail/base.h>
 
 GPUTIME_PORTABLE uint32_t gputime_mulhi32(uint32_t a, uint32_t b) {
   return (uint32_t)((uint64_t)a * b >> 32);

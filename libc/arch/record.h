@@ -2,7 +2,7 @@
 #ifndef GPUTIME_ARCH_RECORD_H
 #define GPUTIME_ARCH_RECORD_H
 
-#include <gputime/span_abi.h>
+#include <gputime/abi/span.h>
 
 /* The first word of a gputime_span_record. */
 GPUTIME_INLINE uint64_t gputime_arch_tag(uint64_t ticks, uint32_t tag) {

@@ -5,7 +5,7 @@
 
 #include "text.h"
 
-#include <gputime/scale.h>
+#include <gputime/detail/scale.h>
 
 /* Up to four characters, none of them NUL, with the first in the lowest byte. */
 struct piece {

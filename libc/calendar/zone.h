@@ -2,9 +2,9 @@
 #ifndef GPUTIME_CALENDAR_ZONE_H
 #define GPUTIME_CALENDAR_ZONE_H
 
-#include <gputime/abi.h>
-#include <gputime/arch.h>
-#include <gputime/zone.h>
+#include <gputime/abi/launch.h>
+#include <gputime/abi/zone.h>
+#include <gputime/detail/arch.h>
 
 GPUTIME_SUPPLIED(__gputime_zone);
 

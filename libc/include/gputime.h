@@ -2,18 +2,18 @@
 #ifndef GPUTIME_H
 #define GPUTIME_H
 
-#include <gputime/rtc_begin.h>
+#include <gputime/detail/rtc_begin.h>
 
 #include <gputime/calendar.h>
 #include <gputime/clock.h>
 #include <gputime/deadline.h>
+#include <gputime/detail/symbol.h>
 #include <gputime/stopwatch.h>
-#include <gputime/symbol.h>
 
 #ifdef GPUTIME_LIST_SYMBOL
 GPUTIME_LIST_SYMBOL(gputime_device_page)
 #endif
 
-#include <gputime/rtc_end.h>
+#include <gputime/detail/rtc_end.h>
 
 #endif

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include <gputime/format.h>
-#include <gputime/mailbox.h>
+#include <gputime/abi/format.h>
+#include <gputime/detail/mailbox.h>
 
 static uint64_t bits_of(double real) { return (gputime_pun){real}.bits; }
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <gputime/mailbox.h>
+#include <gputime/detail/mailbox.h>
 
 static __attribute__((noinline)) void put(FILE *stream, const char *bytes, size_t size,
                                           bool newline) {

@@ -1,7 +1,7 @@
 /* A thread cannot end a kernel. It tells the host, which ends the process. */
 #include <stdlib.h>
 
-#include <gputime/mailbox.h>
+#include <gputime/detail/mailbox.h>
 
 #include "../internal.h"
 

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../run/supervisor.h"
+#include "cc/compile.h"
 #include "commands.h"
-#include "compile.h"
 #include "inputs.h"
+#include "supervisor/supervisor.h"
 
 /* All but two flags belong to the compiler, so getopt is of no use here. */
 int command_cc(int argc, char **argv) {

@@ -2,11 +2,11 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "../clock/source.h"
-#include "../duration.h"
-#include "../now.h"
 #include "commands.h"
+#include "lib/clock/source.h"
+#include "lib/now.h"
 #include "options.h"
+#include "util/duration.h"
 
 /* Long enough to show the drift to well under 1 ppm. */
 #define DEFAULT_CALIBRATE_NS (200 * MS)

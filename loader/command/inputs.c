@@ -7,8 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "../run/supervisor.h"
-#include "compile.h"
+#include "cc/compile.h"
+#include "supervisor/supervisor.h"
 
 struct input {
   const char *path, *target, *compiled;

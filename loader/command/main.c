@@ -1,10 +1,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../run/supervisor.h"
-#include "../run/timeline.h"
 #include "commands.h"
 #include "options.h"
+#include "report/timeline.h"
+#include "supervisor/supervisor.h"
 
 static const char HELP[] =
     "Runs and tests C on a GPU, with true time.\n"

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../duration.h"
-#include "../now.h"
+#include "lib/now.h"
+#include "util/duration.h"
 
 enum id {
   BLOCKS_X = 256,

@@ -2,7 +2,7 @@
 #ifndef GPUTIME_OPTIONS_H
 #define GPUTIME_OPTIONS_H
 
-#include "../runner/runner.h"
+#include "supervisor/runner.h"
 
 enum command { RUN = 1, TEST = 2, INFO = 4, BENCH = 8 };
 

@@ -2,13 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../bench/bench.h"
-#include "../duration.h"
-#include "../run/program.h"
-#include "../run/supervisor.h"
-#include "../run/timeline.h"
 #include "commands.h"
 #include "inputs.h"
+#include "report/timeline.h"
+#include "supervisor/bench.h"
+#include "supervisor/supervisor.h"
+#include "util/duration.h"
+#include "worker/program.h"
 
 /* Both last as long as the process. */
 static struct options options;

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../cpu/sim.h"
-#include "../now.h"
+#include "lib/now.h"
 #include "options.h"
+#include "worker/cpu/sim.h"
 
 static bool is_blank(const char *text) { return !text[strspn(text, " \t\r\n")]; }
 

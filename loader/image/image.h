@@ -2,10 +2,10 @@
 #ifndef GPUTIME_IMAGE_H
 #define GPUTIME_IMAGE_H
 
-#include <gputime/test_abi.h>
+#include <gputime/abi/test.h>
 
-#include "../device.h"
-#include "../util.h"
+#include "lib/device.h"
+#include "util/util.h"
 
 struct symbol {
   const char *name;

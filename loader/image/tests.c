@@ -1,4 +1,4 @@
-/* The tests and benchmarks in an image, from the lists that <gputime/test_abi.h> describes. */
+/* The tests and benchmarks in an image, from the lists that <gputime/abi/test.h> describes. */
 #include <stdlib.h>
 #include <string.h>
 

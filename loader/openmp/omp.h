@@ -6,13 +6,13 @@
 #include_next <omp.h>
 
 /* The program may have a `bool` of its own. So <stdbool.h> is held off by its guards, GCC's and
- * clang's, until another of our headers includes <gputime/base.h> again. */
+ * clang's, until another of our headers includes <gputime/detail/base.h> again. */
 #pragma push_macro("_STDBOOL_H")
 #pragma push_macro("__STDBOOL_H")
 #pragma push_macro("GPUTIME_BASE_H")
 #define _STDBOOL_H
 #define __STDBOOL_H
-#include <gputime/arch.h>
+#include <gputime/detail/arch.h>
 #pragma pop_macro("GPUTIME_BASE_H")
 #pragma pop_macro("__STDBOOL_H")
 #pragma pop_macro("_STDBOOL_H")

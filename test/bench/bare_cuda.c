@@ -1,6 +1,6 @@
 /* bare_cuda IMAGE: the least that a driver-API process does to run something. */
-#include "cuda/driver.h"
-#include "util.h"
+#include "lib/cuda/driver.h"
+#include "util/util.h"
 
 int main(int argc, char **argv) {
   gputime_error storage, *error = &storage;

@@ -2,11 +2,11 @@
  * kernel in echo.c, which shares no code with the probe. */
 #include <stdlib.h>
 
-#include <gputime/elapsed.h>
+#include <gputime/detail/elapsed.h>
 
-#include "clock/source.h"
 #include "image/image.h"
-#include "now.h"
+#include "lib/clock/source.h"
+#include "lib/now.h"
 
 #define SYNCS 500
 #define ROUNDS 5000
@@ -136,7 +136,7 @@ static void time_drift(int tries) {
   struct verdict unlearnt = {0};
   uint64_t start_ns = now_ns();
   for (int turn = 0; turn <= tries + WAIT_TURNS; turn++) {
-    sleep_ns(gputime_less(start_ns + (uint64_t)turn * TURN_S * SECOND, now_ns()));
+    sleep_ns(gputime_saturating_sub(start_ns + (uint64_t)turn * TURN_S * SECOND, now_ns()));
     if (turn < tries) clocks[turn] = open_clock();
     while (turn && turn <= tries && !gputime_sync(clocks[turn - 1], &error))
       must(error.status == GPUTIME_BUSY);

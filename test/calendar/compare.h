@@ -5,7 +5,7 @@
 #include "check.h"
 #include "ours.h"
 #include "random.h"
-#include "util.h"
+#include "util/util.h"
 
 #include <gputime/calendar.h>
 #include <stdio.h>

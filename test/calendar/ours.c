@@ -1,6 +1,6 @@
 #include "ours.h"
-#include "util.h"
-#include "zone/zone.h"
+#include "util/util.h"
+#include "worker/zone/zone.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef GPUTIME_TEST_CALENDAR_OURS_H
 #define GPUTIME_TEST_CALENDAR_OURS_H
 
-#include <gputime/zone.h>
+#include <gputime/abi/zone.h>
 #include <time.h>
 
 // NOLINTBEGIN(readability-redundant-parentheses): typeof needs them.

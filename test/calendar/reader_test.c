@@ -1,8 +1,8 @@
 /* What the zone reader makes of values of TZ, good and bad. */
 #include "compare.h"
-#include "zone/table.h"
-#include "zone/tzif.h"
-#include "zone/zone.h"
+#include "worker/zone/table.h"
+#include "worker/zone/tzif.h"
+#include "worker/zone/zone.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,10 +1,10 @@
 /* Any bytes as a zone file or a rule. A table that comes of them must be sound and usable. */
 #include "ours.h"
 #include "random.h"
-#include "zone/rule.h"
-#include "zone/table.h"
-#include "zone/tzif.h"
-#include "zone/zone.h"
+#include "worker/zone/rule.h"
+#include "worker/zone/table.h"
+#include "worker/zone/tzif.h"
+#include "worker/zone/zone.h"
 
 #include <stdlib.h>
 #include <string.h>

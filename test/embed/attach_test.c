@@ -5,7 +5,7 @@
 #include <gputime/host.h>
 
 #include "check.h"
-#include "now.h"
+#include "lib/now.h"
 
 static const gputime_page FOR_ANY_COUNTER = GPUTIME_UNSYNCED_PAGE(0, 1);
 static const gputime_page FOR_NANOSECONDS = GPUTIME_UNSYNCED_PAGE(1, 1024);

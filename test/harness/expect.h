@@ -2,7 +2,7 @@
 #ifndef GPUTIME_EXPECT_H
 #define GPUTIME_EXPECT_H
 
-#include <gputime/mailbox.h>
+#include <gputime/detail/mailbox.h>
 #include <gputime/value.h>
 
 GPUTIME_GLOBAL gputime_test_record __gputime_test_record = {};

@@ -2,9 +2,9 @@
 #ifndef GPUTIME_VALUE_H
 #define GPUTIME_VALUE_H
 
-#include <gputime/abi.h>
-#include <gputime/arch.h>
-#include <gputime/test_abi.h>
+#include <gputime/abi/launch.h>
+#include <gputime/abi/test.h>
+#include <gputime/detail/arch.h>
 
 GPUTIME_INLINE gputime_value gputime_value_as(enum gputime_kind kind, uint64_t bits) {
   gputime_value value = {kind, bits};

@@ -5,7 +5,6 @@ set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT GPUTIME_LLVM_BIN=${GPUTIM
 test_image(fixtures/kernels.c)
 add_executable(kernel_times kernel_times.c)
 target_link_libraries(kernel_times PRIVATE gputime_loader)
-target_include_directories(kernel_times PRIVATE ${PROJECT_SOURCE_DIR}/loader)
 set_target_properties(kernel_times PROPERTIES INSTALL_RPATH "$ORIGIN/../../lib/gputime/host")
 install(TARGETS kernel_times DESTINATION test/hsa COMPONENT kit EXCLUDE_FROM_ALL)
 shell_tests(times_test.sh)

@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "hsa/gpu.h"
+#include "lib/hsa/gpu.h"
 #include "rig.h"
-#include "util.h"
+#include "util/util.h"
 #include "witness.h"
 
 #include "check.h"

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hsa/metadata.h"
-#include "util.h"
+#include "lib/hsa/metadata.h"
+#include "util/util.h"
 
 #include "check.h"
 

@@ -2,7 +2,7 @@
  * its samples while the host waits for a core. So this one gives way when the host falls silent. */
 #include <gputime/thread.h>
 
-#include "../../loader/clock/probe.h"
+#include "../../loader/lib/clock/probe.h"
 
 #define SPINS 4096
 #define NAP_NS 100000
@@ -18,4 +18,4 @@ static uint64_t fresh_host_ns(const volatile uint64_t *host_ns) {
 }
 
 #define gputime_arch_acquire fresh_host_ns
-#include "../../loader/clock/probe_kernels.c" // NOLINT(bugprone-suspicious-include)
+#include "../../loader/lib/clock/probe_kernels.c" // NOLINT(bugprone-suspicious-include)

@@ -2,8 +2,8 @@
 #ifndef GPUTIME_RIG_H
 #define GPUTIME_RIG_H
 
-#include "clock/source.h"
-#include "now.h"
+#include "lib/clock/source.h"
+#include "lib/now.h"
 
 struct rig {
   struct device *device;

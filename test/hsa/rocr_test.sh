@@ -77,7 +77,7 @@ test_counts_cycles_across_wraps() {
 test_serves_llvm_libc_images() {
   HSA_SIM_HZ=27e6 expect 0 simulate gputime run "$amd/llvm_rate"
   prints 27000000
-  printf '#include <gputime/arch.h>\nGPUTIME_GLOBAL int __llvm_rpc_client;\nint main(void) {}\n' >rpc.c
+  printf '#include <gputime/detail/arch.h>\nGPUTIME_GLOBAL int __llvm_rpc_client;\nint main(void) {}\n' >rpc.c
   build gfx90a rpc rpc.c
   refuses "rpc: it needs LLVM libc's RPC server" simulate gputime run gfx90a/rpc
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "hsa/rocr.h"
+#include "lib/hsa/rocr.h"
 
 /* Each of these functions takes at most eight words, and gives one. */
 #define WORDS \

@@ -1,8 +1,8 @@
 /* Durations and filters, as people write them. */
 #include "check.h"
 
-#include "duration.h"
-#include "runner/plan.h"
+#include "supervisor/plan.h"
+#include "util/duration.h"
 
 CASE(durations_take_the_largest_unit_that_fits) {
   static const struct {

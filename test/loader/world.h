@@ -4,8 +4,8 @@
 
 #include "check.h"
 
-#include "clock/source.h"
-#include "now.h"
+#include "lib/clock/source.h"
+#include "lib/now.h"
 
 static struct world {
   uint64_t ns, realtime_offset_ns; /* The host's clocks. */

@@ -1,8 +1,8 @@
 /* The stopwatch's arithmetic, on simulated counters. */
-#include <gputime/elapsed.h>
+#include <gputime/detail/elapsed.h>
 
 #include "check.h"
-#include "clock/lines.h"
+#include "lib/clock/fixed_point.h"
 
 #define TRIALS 200000
 

@@ -1,5 +1,5 @@
-#include "bench/summary.h"
 #include "check.h"
+#include "report/summary.h"
 
 CASE(forty_samples_in_any_order) {
   double values[MOST_SAMPLES];

@@ -6,11 +6,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <gputime/span_abi.h>
+#include <gputime/abi/span.h>
 #include <gputime/trace.h>
 
 #include "check.h"
-#include "now.h"
+#include "lib/now.h"
 
 #define GIB (1LL << 30)
 

@@ -2,7 +2,7 @@
 #ifndef GPUTIME_AMDGCN_COUNTER_H
 #define GPUTIME_AMDGCN_COUNTER_H
 
-#include <gputime/base.h>
+#include <gputime/detail/base.h>
 
 #define GPUTIME_ARCH_KERNEL __attribute__((amdgpu_kernel))
 #define GPUTIME_ARCH_CONSTANT __attribute__((address_space(4), section(".data")))

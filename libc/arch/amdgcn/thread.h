@@ -2,7 +2,7 @@
 #ifndef GPUTIME_AMDGCN_THREAD_H
 #define GPUTIME_AMDGCN_THREAD_H
 
-#include <gputime/abi.h>
+#include <gputime/abi/launch.h>
 #include <gputime/arch/atomic.h>
 
 #define GPUTIME_ARCH_REGISTER "v"

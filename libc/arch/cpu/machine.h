@@ -2,7 +2,7 @@
 #ifndef GPUTIME_CPU_MACHINE_H
 #define GPUTIME_CPU_MACHINE_H
 
-#include <gputime/abi.h>
+#include <gputime/abi/launch.h>
 
 #define GPUTIME_MACHINE_SYMBOL "gputime_cpu_machine"
 

@@ -3,7 +3,7 @@
 #ifndef GPUTIME_HOST_COUNTER_H
 #define GPUTIME_HOST_COUNTER_H
 
-#include <gputime/base.h>
+#include <gputime/detail/base.h>
 
 #define GPUTIME_ARCH_CONSTANT
 #define GPUTIME_ARCH_NANOSECONDS 1

@@ -2,7 +2,7 @@
 #ifndef GPUTIME_NVPTX_COUNTER_H
 #define GPUTIME_NVPTX_COUNTER_H
 
-#include <gputime/base.h>
+#include <gputime/detail/base.h>
 
 #define GPUTIME_ARCH_KERNEL __attribute__((nvptx_kernel))
 #define GPUTIME_ARCH_CONSTANT __attribute__((address_space(4)))

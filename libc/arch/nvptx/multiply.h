@@ -3,7 +3,7 @@
 #ifndef GPUTIME_NVPTX_MULTIPLY_H
 #define GPUTIME_NVPTX_MULTIPLY_H
 
-#include <gputime/base.h>
+#include <gputime/detail/base.h>
 
 GPUTIME_PORTABLE uint32_t gputime_mulhi32(uint32_t a, uint32_t b) {
   uint32_t high;

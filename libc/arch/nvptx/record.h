@@ -2,7 +2,7 @@
 #ifndef GPUTIME_NVPTX_RECORD_H
 #define GPUTIME_NVPTX_RECORD_H
 
-#include <gputime/span_abi.h>
+#include <gputime/abi/span.h>
 
 /* The selector takes byte 0 of the counter's high half, then bytes 0 to 2 of the tag. */
 GPUTIME_INLINE uint64_t gputime_arch_tag(uint64_t ticks, uint32_t tag) {

@@ -2,7 +2,7 @@
 #ifndef GPUTIME_NVPTX_THREAD_H
 #define GPUTIME_NVPTX_THREAD_H
 
-#include <gputime/abi.h>
+#include <gputime/abi/launch.h>
 
 #define GPUTIME_ARCH_REGISTER "r"
 

@@ -10,7 +10,7 @@
 #ifndef GPUTIME_CALENDAR_H
 #define GPUTIME_CALENDAR_H
 
-#include <gputime/scale.h>
+#include <gputime/detail/scale.h>
 
 /* The calendar fields of struct tm, with the same meanings. */
 struct gputime_tm {

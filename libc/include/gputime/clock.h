@@ -3,9 +3,9 @@
 #ifndef GPUTIME_CLOCK_H
 #define GPUTIME_CLOCK_H
 
-#include <gputime/arch.h>
-#include <gputime/narrow.h>
-#include <gputime/page.h>
+#include <gputime/abi/page.h>
+#include <gputime/detail/arch.h>
+#include <gputime/detail/narrow.h>
 
 /* Not const, or the compiler would fold the values below into its readers. */
 GPUTIME_CONSTANT gputime_page gputime_device_page =

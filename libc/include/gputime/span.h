@@ -16,7 +16,7 @@ typedef struct gputime_track gputime_track;
 
 #else
 
-#include <gputime/rtc_begin.h>
+#include <gputime/detail/rtc_begin.h>
 #include <gputime/thread.h>
 #include GPUTIME_ARCH_RECORD
 
@@ -49,7 +49,8 @@ GPUTIME_INLINE gputime_track gputime_track_open(void *buffer, uint64_t size, uin
   uint32_t cells = free_cells < capacity ? (uint32_t)free_cells : capacity;
   /* A record costs less if only the low half of its address moves. So stop short of a carry. */
   track.at = (uint64_t)(head + 1) - GPUTIME_CELL_SIZE;
-  uint32_t short_of_carry = (uint32_t)gputime_less(~(uint32_t)track.at / GPUTIME_CELL_SIZE, 1);
+  uint32_t short_of_carry =
+      (uint32_t)gputime_saturating_sub(~(uint32_t)track.at / GPUTIME_CELL_SIZE, 1);
   uint32_t room = cells < short_of_carry ? cells : short_of_carry;
   track.last = (uint32_t)track.at + room * GPUTIME_CELL_SIZE;
   track.writes = room != 0;
@@ -119,7 +120,7 @@ GPUTIME_SUPPLIED(__gputime_spans_v1);
   GPUTIME_SCOPED(gputime_span, gputime_span_##number, \
                  gputime_span_begin(track, GPUTIME_NAME_MARK name), gputime_span_end)
 
-#include <gputime/rtc_end.h>
+#include <gputime/detail/rtc_end.h>
 
 #endif
 #endif

@@ -3,7 +3,7 @@
 #define GPUTIME_STOPWATCH_H
 
 #include <gputime/clock.h>
-#include <gputime/elapsed.h>
+#include <gputime/detail/elapsed.h>
 
 GPUTIME_INLINE gputime_stamp gputime_stopwatch_start(void) {
   gputime_stamp stamp;

@@ -2,7 +2,7 @@
 #ifndef GPUTIME_THREAD_H
 #define GPUTIME_THREAD_H
 
-#include <gputime/arch.h>
+#include <gputime/detail/arch.h>
 
 /* Each thread.h gives gputime_thread_position(), and for the library's own use:
  *   gputime_arch_lane(), _active_lanes()       this lane, and a mask of those running with it

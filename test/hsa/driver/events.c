@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "driver.h"
-#include "now.h"
-#include "util.h"
+#include "lib/now.h"
+#include "util/util.h"
 
 /* A wakeup between ROCr's test of a signal and its sleep can go to another waiter alone. It tests
  * again after a timeout. */

@@ -4,7 +4,7 @@
 #include <sys/mman.h>
 
 #include "driver.h"
-#include "util.h"
+#include "util/util.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct block *blocks; /* Newest first. */

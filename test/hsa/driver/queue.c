@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/sim.h"
 #include "driver.h"
-#include "now.h"
-#include "util.h"
+#include "lib/now.h"
+#include "util/util.h"
+#include "worker/cpu/sim.h"
 
 struct queue {
   amd_queue_t *amd;

@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 #include "driver.h"
-#include "hsa/metadata.h"
-#include "now.h"
-#include "util.h"
+#include "lib/hsa/metadata.h"
+#include "lib/now.h"
+#include "util/util.h"
 
 struct twin {
   char *image;

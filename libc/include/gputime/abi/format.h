@@ -1,0 +1,81 @@
+/* The grammar of printf. The device reads it to find the arguments, the host to print them. */
+#ifndef GPUTIME_FORMAT_H
+#define GPUTIME_FORMAT_H
+
+#include <gputime/detail/base.h>
+
+enum gputime_argument {
+  GPUTIME_ARGUMENT_NONE, /* %% */
+  GPUTIME_ARGUMENT_INT,
+  GPUTIME_ARGUMENT_LONG,
+  GPUTIME_ARGUMENT_DOUBLE,
+  GPUTIME_ARGUMENT_LONG_DOUBLE, /* Travels as a double. */
+  GPUTIME_ARGUMENT_POINTER,
+  GPUTIME_ARGUMENT_STRING,      /* Travels as 0 for a null pointer, or as 1 and a text. */
+  GPUTIME_ARGUMENT_UNSUPPORTED, /* %n, %1$d, wide characters and mistakes. */
+};
+
+typedef struct gputime_conversion {
+  const char *end;
+  enum gputime_argument argument;
+  bool star_width, star_precision; /* Each takes an int before the argument. */
+  uint64_t precision;              /* GPUTIME_UNKNOWN if there is none. */
+} gputime_conversion;
+
+GPUTIME_PORTABLE enum gputime_argument gputime_argument_of(char letter, char size) {
+  switch (letter) {
+  case 'b':
+  case 'B':
+  case 'd':
+  case 'i':
+  case 'o':
+  case 'u':
+  case 'x':
+  case 'X': return !size || size == 'h' ? GPUTIME_ARGUMENT_INT : GPUTIME_ARGUMENT_LONG;
+  case 'a':
+  case 'A':
+  case 'e':
+  case 'E':
+  case 'f':
+  case 'F':
+  case 'g':
+  case 'G':
+    if (size == 'L') return GPUTIME_ARGUMENT_LONG_DOUBLE;
+    return !size || size == 'l' ? GPUTIME_ARGUMENT_DOUBLE : GPUTIME_ARGUMENT_UNSUPPORTED;
+  case 'c': return size ? GPUTIME_ARGUMENT_UNSUPPORTED : GPUTIME_ARGUMENT_INT;
+  case 's': return size ? GPUTIME_ARGUMENT_UNSUPPORTED : GPUTIME_ARGUMENT_STRING;
+  case 'p': return GPUTIME_ARGUMENT_POINTER;
+  case '%': return GPUTIME_ARGUMENT_NONE;
+  default: return GPUTIME_ARGUMENT_UNSUPPORTED;
+  }
+}
+
+/* Reads the conversion that starts at a '%'. */
+GPUTIME_PORTABLE gputime_conversion gputime_conversion_at(const char *at) {
+  gputime_conversion conversion = {.precision = GPUTIME_UNKNOWN};
+  do at++;
+  while (*at == '-' || *at == '+' || *at == ' ' || *at == '#' || *at == '0' || *at == '\'');
+  if ((conversion.star_width = *at == '*'))
+    at++;
+  else
+    while (*at >= '0' && *at <= '9') at++;
+
+  if ((conversion.star_precision = at[0] == '.' && at[1] == '*'))
+    at += 2;
+  else if (*at == '.')
+    for (conversion.precision = 0, at++; *at >= '0' && *at <= '9'; at++)
+      conversion.precision = conversion.precision * 10 + (uint64_t)(*at - '0');
+
+  char size = 0;
+  if (*at == 'h' || *at == 'l' || *at == 'j' || *at == 'z' || *at == 't' || *at == 'L')
+    size = *at++;
+  if ((size == 'h' || size == 'l') && *at == size) {
+    size = size == 'l' ? 'j' : 'h'; /* glibc takes %llf for a long double. */
+    at++;
+  }
+  conversion.argument = gputime_argument_of(*at, size);
+  conversion.end = at + (*at != 0);
+  return conversion;
+}
+
+#endif

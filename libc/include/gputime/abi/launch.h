@@ -1,0 +1,68 @@
+/* What an image and its loader agree on, besides the page. */
+#ifndef GPUTIME_ABI_H
+#define GPUTIME_ABI_H
+
+#include <gputime/detail/base.h>
+
+/* Kernels take up to six integers or pointers. A program has llvm-gpu-loader's three:
+ *   _begin(argc, argv, envp)  _start(argc, argv, envp, int *status)  _end(status) */
+
+typedef struct gputime_shape {
+  uint32_t blocks[3], threads[3];
+} gputime_shape;
+
+typedef struct gputime_position {
+  uint32_t block[3], thread[3];
+  gputime_shape shape;
+} gputime_position;
+
+GPUTIME_PORTABLE uint64_t gputime_volume(const uint32_t size[3]) {
+  return (uint64_t)size[0] * size[1] * size[2];
+}
+
+/* Defines a pointer that the loader fills in before any kernel runs, if the image kept it. */
+#define GPUTIME_SUPPLIED(name) GPUTIME_CONSTANT uintptr_t name = 0
+#define GPUTIME_ERRNO_SYMBOL "__gputime_errno" /* One int for each thread. */
+
+/* A struct gputime_zone, and room in each thread for what gmtime and its kin return. */
+#define GPUTIME_ZONE_SYMBOL "__gputime_zone"
+#define GPUTIME_RESULTS_SYMBOL "__gputime_results"
+#define GPUTIME_RESULTS_SIZE 128
+
+/* The mailbox is host memory through which a thread sends a letter, a run of words, and waits for
+ * the answer. A long letter goes in parts. Its name carries the version of all in this file. */
+#define GPUTIME_MAILBOX_SYMBOL "__gputime_mailbox_v1"
+#define GPUTIME_SLOTS 32
+#define GPUTIME_SLOT_WORDS 511
+
+typedef struct gputime_slot {
+  /* The device sets the low half to the number of words, with GPUTIME_MORE if a part follows. The
+   * host clears it, and puts its answer in the high half. */
+  uint64_t state;
+  uint64_t words[GPUTIME_SLOT_WORDS];
+} gputime_slot;
+
+#define GPUTIME_MORE 0x80000000U
+
+/* A letter starts with its subject and the sender's gputime_thread_index(). A text is its length,
+ * then its bytes and a zero, eight to a word. */
+enum gputime_subject {
+  GPUTIME_WRITE,   /* stream, text, and 1 to add a newline */
+  GPUTIME_PRINT,   /* stream, format, arguments: answers the length, or -1 */
+  GPUTIME_FETCH,   /* offset: copies to the slot from what was last printed to GPUTIME_STRING */
+  GPUTIME_FLUSH,   /* stream, or 0 for both */
+  GPUTIME_EXIT,    /* status, and 1 once the exit handlers have run */
+  GPUTIME_ABORT,   /* the same */
+  GPUTIME_FAILURE, /* check, file, "line\0operand\0...", then three gputime_values */
+  GPUTIME_RESULT,  /* a gputime_test_record: answers 1 to go on to the next test in the kernel */
+};
+
+/* A double travels as its bits. */
+typedef union gputime_pun {
+  double real;
+  uint64_t bits;
+} gputime_pun;
+
+enum gputime_stream { GPUTIME_STRING, GPUTIME_STDOUT, GPUTIME_STDERR };
+
+#endif

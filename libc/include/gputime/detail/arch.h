@@ -1,0 +1,66 @@
+/* The one place that chooses a target. Every arch/ folder defines the same names. */
+#ifndef GPUTIME_ARCH_H
+#define GPUTIME_ARCH_H
+
+#include <gputime/detail/base.h>
+
+#if defined(__NVPTX__) || defined(__CUDACC__)
+#define GPUTIME_ARCH_COUNTER <gputime/arch/nvptx/counter.h>
+#define GPUTIME_ARCH_THREAD <gputime/arch/nvptx/thread.h>
+#define GPUTIME_ARCH_RECORD <gputime/arch/nvptx/record.h>
+#elif defined(__AMDGCN__) || defined(__HIP__)
+#define GPUTIME_ARCH_COUNTER <gputime/arch/amdgcn/counter.h>
+#define GPUTIME_ARCH_THREAD <gputime/arch/amdgcn/thread.h>
+#define GPUTIME_ARCH_RECORD <gputime/arch/record.h>
+#elif defined(GPUTIME_IMAGE)
+#define GPUTIME_ARCH_COUNTER <gputime/arch/cpu/counter.h>
+#define GPUTIME_ARCH_THREAD <gputime/arch/cpu/thread.h>
+#define GPUTIME_ARCH_RECORD <gputime/arch/record.h>
+#else
+#define GPUTIME_ARCH_COUNTER <gputime/arch/host/counter.h>
+#endif
+
+/* CUDA and HIP spell storage classes and kernels alike. For C, each arch/ folder does. */
+#if defined(__CUDACC__) || defined(__HIP__)
+#define GPUTIME_CUDA_DIALECT 1
+#define GPUTIME_DEVICE __attribute__((device))
+#define GPUTIME_KERNEL extern "C" __attribute__((global))
+#if defined(__CUDACC_RDC__) && \
+    defined(__cpp_inline_variables) /* nvlink knows no other weak kind. */
+#define GPUTIME_GLOBAL inline __device__
+#define GPUTIME_CONSTANT inline __constant__
+#elif defined(__CUDACC_RTC__) && !defined(__CUDACC_RDC__)
+#define GPUTIME_GLOBAL __device__
+#define GPUTIME_CONSTANT __constant__
+#elif defined(__HIP__)
+#define GPUTIME_GLOBAL extern "C" GPUTIME_EXPORT __attribute__((device))
+#define GPUTIME_CONSTANT extern "C" GPUTIME_EXPORT __attribute__((constant))
+#else /* Each file is a module of its own, with its own copy. */
+#define GPUTIME_GLOBAL static __attribute__((device, used))
+#define GPUTIME_CONSTANT static __attribute__((constant, used))
+#endif
+#else
+#define GPUTIME_DEVICE
+#define GPUTIME_KERNEL __attribute__((visibility("protected"))) GPUTIME_ARCH_KERNEL
+#define GPUTIME_GLOBAL GPUTIME_EXPORT
+#define GPUTIME_CONSTANT GPUTIME_EXPORT GPUTIME_ARCH_CONSTANT
+#endif
+
+/* Device code that is too long or too rare to inline. */
+#define GPUTIME_OUTLINE static GPUTIME_DEVICE __attribute__((noinline, unused))
+
+/* Each counter.h gives:
+ *   gputime_fixed_frequency_clock()  the steady counter
+ *   gputime_processor_clock()        the cycle counter of this SM or CU
+ *   gputime_processor_clock_bits()   its width
+ *   gputime_arch_nap(ns)             yields the processor for at most twice that long
+ *   GPUTIME_ARCH_NANOSECONDS         1 if the steady counter counts nanoseconds and never wraps
+ *   GPUTIME_ARCH_STEP_TICKS          the step to assume until one has been measured */
+#include GPUTIME_ARCH_COUNTER
+
+/* Hosted code reads the host's own clock, and so needs no sync. */
+#ifndef GPUTIME_ARCH_ON_HOST
+#define GPUTIME_ARCH_ON_HOST 0
+#endif
+
+#endif

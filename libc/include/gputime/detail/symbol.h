@@ -1,0 +1,46 @@
+/* Under nvcc and GCC's OpenMP each file has a page of its own. So each adds it to a list, through
+ * which one call attaches to them all. */
+#ifndef GPUTIME_SYMBOL_H
+#define GPUTIME_SYMBOL_H
+
+#include <gputime/detail/base.h>
+
+typedef struct gputime_symbol {
+  const void *symbol; /* The variable's address on the host. */
+  /* Looks it up in the current context, with the caller's own CUDA runtime. Gives a cudaError_t. */
+  int (*find)(const void *symbol, void **address, size_t *size);
+  const struct gputime_symbol *next;
+} gputime_symbol;
+
+#if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
+#define GPUTIME_CUDA_RUNTIME 1
+
+static inline int gputime_find_symbol(const void *symbol, void **address, size_t *size) {
+  cudaError_t result = cudaGetSymbolAddress(address, symbol);
+  return result ? result : cudaGetSymbolSize(size, symbol);
+}
+
+/* nvcc lets the host take a device variable by reference only. */
+template <class T> static gputime_symbol gputime_symbol_of(const T &variable) {
+  return {&variable, gputime_find_symbol, NULL};
+}
+#define GPUTIME_SYMBOL_OF gputime_symbol_of
+#elif defined(GPUTIME_GCC_OPENMP)
+#define GPUTIME_SYMBOL_OF(variable) {&(variable), NULL, NULL}
+#endif
+
+#ifdef GPUTIME_SYMBOL_OF
+__attribute__((weak, visibility("hidden"))) const gputime_symbol *gputime_symbols;
+
+/* It runs before main(). */
+#define GPUTIME_LIST_SYMBOL(variable)                           \
+  __attribute__((constructor)) static void gputime_list(void) { \
+    static gputime_symbol listed;                               \
+    gputime_symbol symbol = GPUTIME_SYMBOL_OF(variable);        \
+    symbol.next = gputime_symbols;                              \
+    listed = symbol;                                            \
+    gputime_symbols = &listed;                                  \
+  }
+#endif
+
+#endif

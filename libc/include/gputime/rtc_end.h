@@ -1,8 +1,0 @@
-/* Gives back what <gputime/rtc_begin.h> borrowed. */
-#ifdef __CUDACC_RTC__
-#undef __asm__
-#undef int32_t
-#undef int64_t
-#undef uint32_t
-#undef uint64_t
-#endif

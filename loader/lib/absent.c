@@ -1,0 +1,18 @@
+/* Stands in for the back ends whose vendor header was missing at build time. */
+#include "lib/embed/embedded.h"
+
+#define ABSENT(id, header, package)                                                              \
+  static bool count_##id(int *count, gputime_error *error) {                                     \
+    *count = 0;                                                                                  \
+    return fail(error, GPUTIME_NO_DEVICE,                                                        \
+                "gputime was built without " header "; install " package " and build it again"); \
+  }                                                                                              \
+  const struct attacher id##_attacher = {.backend = &id##_backend};                              \
+  const struct backend id##_backend = {.name = #id, .count = count_##id}
+
+#ifndef HAVE_CUDA
+ABSENT(cuda, "cuda.h", "the CUDA toolkit (nvidia-cuda-toolkit)");
+#endif
+#ifndef HAVE_HSA
+ABSENT(hsa, "hsa.h", "libhsa-runtime-dev");
+#endif

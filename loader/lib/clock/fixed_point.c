@@ -1,0 +1,57 @@
+#include "fixed_point.h"
+
+#define TWO_32 0x1p32
+#define TWO_64 0x1p64
+
+gputime_scale scale_of_ratio(uint64_t numerator, uint64_t denominator) {
+  __uint128_t scaled = (((__uint128_t)numerator << 64) + denominator - 1) / denominator;
+  return (gputime_scale){(uint64_t)(scaled >> 64), (uint64_t)scaled};
+}
+
+gputime_scale scale_of(double ratio) {
+  uint64_t whole = (uint64_t)ratio;
+  return (gputime_scale){whole, (uint64_t)((ratio - (double)whole) * TWO_64)};
+}
+
+double ratio_of(gputime_scale scale) {
+  return (double)scale.whole + (double)scale.fraction / TWO_64;
+}
+
+/* Near 1 GHz a rate of 32 bits is good to 2.4 parts in 10^10, and 2^63 ticks are 292 years. */
+bool is_narrow(gputime_scale ns_per_tick, uint64_t ticks) {
+  return ratio_of(ns_per_tick) > 0.99 && ratio_of(ns_per_tick) < 1.01 && !(ticks >> 63);
+}
+
+/* gputime_narrow_time() counts coarse ticks from a start that we choose, and takes their product
+ * with s_per_coarse for whole seconds. The time is then the start's, plus that guess, plus up to 1
+ * s lost in rounding down, plus up to 0.27 s within the coarse tick, plus or minus 0.2 s that the
+ * rounded multiplier gathers in 14 years. So a start that lies 0.2 s to 0.5 s into its second keeps
+ * the time within 1 s of the guess plus the start's second plus one. */
+static void prepare_narrow_time(gputime_line *line, uint64_t ticks) {
+  uint64_t coarse = ticks >> GPUTIME_COARSE_SHIFT, start_ns;
+  /* The start may fall a few seconds before time 0, so look at it from further ahead. */
+  const uint64_t ahead_s = 8;
+  do {
+    uint64_t back_ticks = ticks - (--coarse << GPUTIME_COARSE_SHIFT);
+    start_ns = gputime_line_ns(line, ticks) + ahead_s * GPUTIME_NS_PER_S -
+               gputime_scale_apply(&line->ns_per_tick, back_ticks);
+  } while (start_ns % GPUTIME_NS_PER_S < 200000000 || start_ns % GPUTIME_NS_PER_S > 500000000);
+
+  double s_per_coarse =
+      ratio_of(line->ns_per_tick) * (1 << GPUTIME_COARSE_SHIFT) / GPUTIME_NS_PER_S;
+  line->coarse_bias = (uint32_t)-coarse;
+  line->s_per_coarse = (uint32_t)(uint64_t)(s_per_coarse * TWO_32 + 0.5);
+  line->bias_s = (start_ns / GPUTIME_NS_PER_S - ahead_s + 1) << 32;
+}
+
+gputime_line line_through(uint64_t ticks, uint64_t ns, gputime_scale ns_per_tick) {
+  gputime_line line = {.ns_per_tick = ns_per_tick, .origin_ticks = ticks - (1ULL << 63)};
+  bool narrow = is_narrow(ns_per_tick, ticks);
+  if (narrow) {
+    uint64_t rate = (ns_per_tick.whole << 31) + (((ns_per_tick.fraction >> 32) + 1) >> 1);
+    line = (gputime_line){.ns_per_tick = {rate >> 31, rate << 33}, .narrow_rate = (uint32_t)rate};
+  }
+  line.origin_ns = ns - gputime_line_ns(&line, ticks);
+  if (narrow) prepare_narrow_time(&line, ticks);
+  return line;
+}

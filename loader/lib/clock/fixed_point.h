@@ -1,0 +1,20 @@
+/* Turning rates into the page's fixed point. */
+#ifndef GPUTIME_FIXED_POINT_H
+#define GPUTIME_FIXED_POINT_H
+
+#include <gputime/detail/narrow.h>
+
+/* numerator / denominator, rounded up, so that a product which should be whole comes out whole. */
+gputime_scale scale_of_ratio(uint64_t numerator, uint64_t denominator);
+
+gputime_scale scale_of(double ratio);
+
+double ratio_of(gputime_scale scale);
+
+/* Whether line_through() gives a narrow line (see <gputime/detail/narrow.h>). */
+bool is_narrow(gputime_scale ns_per_tick, uint64_t ticks);
+
+/* The line that reads `ns` at `ticks`. It holds for 2^63 ticks either way, across any wrap. */
+gputime_line line_through(uint64_t ticks, uint64_t ns, gputime_scale ns_per_tick);
+
+#endif

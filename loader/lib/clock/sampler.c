@@ -1,0 +1,44 @@
+/* Samples from a function that reads the counter. */
+#include <stdlib.h>
+
+#include "lib/now.h"
+#include "source.h"
+
+/* Samples are spread over this long, so that they also show the processor clock's rate. */
+#define WINDOW_NS (150 * US)
+
+struct sampler {
+  struct source source;
+  gputime_sampler *sample;
+  void *context;
+};
+
+static bool collect(struct source *source, uint64_t deadline_ns, struct batch *batch,
+                    gputime_error *error) {
+  struct sampler *sampler = (struct sampler *)source;
+  uint64_t start_ns = now_ns(), after_ns;
+  do {
+    uint64_t before_ns, due_ns = start_ns + batch->count * (WINDOW_NS / BATCH_SAMPLES);
+    while ((before_ns = now_ns()) < due_ns) continue;
+    gputime_reading reading = {0};
+    if (!sampler->sample(sampler->context, &reading))
+      return fail(error, GPUTIME_FAILED, "the sampler could not read the counter");
+    after_ns = now_ns();
+    batch->samples[batch->count++] =
+        (struct sample){before_ns, after_ns, reading.ticks, reading.cycles};
+    batch->cycle_bits = reading.cycle_bits;
+  } while (batch->count < BATCH_SAMPLES && after_ns < deadline_ns &&
+           after_ns - start_ns < 2 * WINDOW_NS);
+  return true;
+}
+
+static void close_sampler(struct source *source) { free(source); }
+
+struct source *sampler_source(gputime_sampler *sample, void *context, uint64_t reported_hz,
+                              gputime_error *error) {
+  struct sampler *sampler = malloc(sizeof *sampler);
+  if (!sampler) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  *sampler =
+      (struct sampler){{reported_hz, collect, close_sampler, clock_ns, sleep_ns}, sample, context};
+  return &sampler->source;
+}

@@ -1,0 +1,35 @@
+#include "stamps.h"
+
+#include "lib/now.h"
+
+/* The host sees a marker about one trip across the bus after it was stamped. */
+#define SIGHT_NS US
+
+/* How far a right stamp may stray: the coarsest counter steps by 1 us, at each of two ends. */
+#define SLACK_NS (2 * US)
+
+static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+void stamps_to_host(const struct stamps *stamps, gputime_clock *clock, uint64_t *start_ns,
+                    uint64_t *end_ns) {
+  *start_ns = *end_ns = GPUTIME_UNKNOWN;
+  if (!clock || !stamps->marker_ticks || stamps->start_ticks < stamps->marker_ticks ||
+      stamps->end_ticks < stamps->start_ticks)
+    return;
+  uint64_t marker_ns = gputime_ticks_to_host_ns(clock, stamps->marker_ticks);
+  if (marker_ns == GPUTIME_UNKNOWN) return;
+  uint64_t to_start_ns = gputime_ticks_to_host_ns(clock, stamps->start_ticks) - marker_ns;
+  uint64_t to_end_ns = gputime_ticks_to_host_ns(clock, stamps->end_ticks) - marker_ns;
+
+  /* Stamps that span more than the host saw pass, with 0.1% for drift, are of some other clock. */
+  uint64_t ended_ns = now_ns(), passed_ns = ended_ns - stamps->sent_ns;
+  uint64_t slack_ns = SLACK_NS + passed_ns / 1024;
+  if (to_end_ns > passed_ns + slack_ns) return;
+
+  /* A marker that lies outside what the host saw has another epoch, be it ahead or behind. */
+  uint64_t latest_ns = least(stamps->seen_ns ?: ended_ns, ended_ns + slack_ns - to_end_ns);
+  if (marker_ns + SLACK_NS < stamps->sent_ns || marker_ns > latest_ns + SLACK_NS)
+    marker_ns = latest_ns - least(SIGHT_NS, (latest_ns - stamps->sent_ns) / 2);
+  *start_ns = least(marker_ns + to_start_ns, ended_ns);
+  *end_ns = least(marker_ns + to_end_ns, ended_ns);
+}

@@ -1,0 +1,100 @@
+/* The CUDA driver, opened at run time. */
+#ifndef GPUTIME_CUDA_DRIVER_H
+#define GPUTIME_CUDA_DRIVER_H
+
+#include <cuda.h>
+
+#include "lib/clock/stamps.h"
+
+/* Drivers before 12.8 have only the first version. */
+#undef cuEventElapsedTime
+CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
+
+#define CUDA_FUNCTIONS(X)        \
+  X(cuCtxGetCurrent)             \
+  X(cuCtxGetDevice)              \
+  X(cuCtxGetStreamPriorityRange) \
+  X(cuCtxPopCurrent)             \
+  X(cuCtxPushCurrent)            \
+  X(cuDeviceGet)                 \
+  X(cuDeviceGetAttribute)        \
+  X(cuDeviceGetCount)            \
+  X(cuDeviceGetName)             \
+  X(cuDevicePrimaryCtxRelease)   \
+  X(cuDevicePrimaryCtxRetain)    \
+  X(cuEventCreate)               \
+  X(cuEventDestroy)              \
+  X(cuEventElapsedTime)          \
+  X(cuEventQuery)                \
+  X(cuEventRecord)               \
+  X(cuEventSynchronize)          \
+  X(cuFuncGetAttribute)          \
+  X(cuGetErrorString)            \
+  X(cuInit)                      \
+  X(cuLaunchKernel)              \
+  X(cuMemAlloc)                  \
+  X(cuMemFree)                   \
+  X(cuMemFreeHost)               \
+  X(cuMemHostAlloc)              \
+  X(cuMemcpyDtoHAsync)           \
+  X(cuMemcpyHtoDAsync)           \
+  X(cuMemsetD8Async)             \
+  X(cuModuleGetFunction)         \
+  X(cuModuleGetGlobal)           \
+  X(cuModuleLoadData)            \
+  X(cuModuleUnload)              \
+  X(cuStreamCreate)              \
+  X(cuStreamCreateWithPriority)  \
+  X(cuStreamDestroy)             \
+  X(cuStreamIsCapturing)         \
+  X(cuStreamQuery)               \
+  X(cuStreamSynchronize)         \
+  X(cuStreamWaitEvent)           \
+  X(cuThreadExchangeStreamCaptureMode)
+
+extern struct cuda_driver {
+#define DECLARE(name) __typeof__(name) *name;
+  CUDA_FUNCTIONS(DECLARE)
+#undef DECLARE
+  /* Null in older drivers: the first came with CUDA 12.0, the others with 12.5. */
+  CUresult (*cuLibraryGetGlobal)(CUdeviceptr *, size_t *, struct CUlib_st *, const char *);
+  CUresult (*cuCtxRecordEvent)(CUcontext, CUevent);
+  CUresult (*cuCtxWaitEvent)(CUcontext, CUevent);
+} cuda_driver;
+
+/* Opens and starts the driver, once. */
+bool cuda_start(gputime_error *error);
+
+bool cuda_check(CUresult result, const char *call, gputime_error *error);
+
+/* Calls the driver, and on failure fills in the `error` in scope and gives false. */
+#define CUDA(name, ...) cuda_check(cuda_driver.name(__VA_ARGS__), #name, error)
+
+enum { CUDA_MARKER, CUDA_START, CUDA_END, CUDA_EVENTS };
+
+struct cuda_device {
+  struct device device;
+  CUdevice handle;
+  int major, minor;
+  CUcontext context; /* Made on first use, as that takes 50 ms. */
+  bool primary;      /* Whether we retained it. */
+  CUstream stream;
+  CUevent events[CUDA_EVENTS]; /* Made for the first stamped launch. */
+  struct stamps stamps;
+};
+
+/* Makes the device's context current, until cuda_leave(), which passes its argument through. */
+bool cuda_enter(struct cuda_device *cuda, gputime_error *error);
+bool cuda_push(CUcontext context, gputime_error *error);
+bool cuda_leave(bool result);
+
+/* Evaluates a condition with the context current. */
+#define IN_CONTEXT(cuda, ...) (cuda_enter(cuda, error) && cuda_leave(__VA_ARGS__))
+
+/* From stamps.c. The first two go around a launch, with the context current. */
+bool cuda_stamp_start(struct cuda_device *cuda, gputime_error *error);
+bool cuda_stamp_end(struct cuda_device *cuda, gputime_error *error);
+bool cuda_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gputime_error *error);
+void cuda_free_events(struct cuda_device *cuda);
+
+#endif

@@ -1,0 +1,93 @@
+/* The interface that every back end implements. Nothing above it knows a vendor. */
+#ifndef GPUTIME_DEVICE_H
+#define GPUTIME_DEVICE_H
+
+#include <gputime/abi/launch.h>
+
+#include "error.h"
+
+#define KERNEL_ARGUMENTS 6
+
+struct launch {
+  void *kernel;
+  gputime_shape shape;
+  uint64_t arguments[KERNEL_ARGUMENTS]; /* The kernel may take fewer. */
+  bool stamped;                         /* Have the hardware note its start and end, for times(). */
+};
+
+/* A back end's own state begins with this. */
+struct device {
+  const struct backend *backend;
+  char name[128];       /* "NVIDIA H100 80GB HBM3" */
+  char target[64];      /* What `gputime cc --target` calls it. */
+  uint64_t reported_hz; /* 0 if the driver gives none. */
+  gputime_shape limits; /* The most along each axis. */
+  uint32_t max_block_threads;
+  gputime_clock *clock; /* From clock_open_device(). times() needs it to be open. */
+};
+
+/* An ELF file, or whatever else a vendor's loader takes. */
+struct code {
+  const void *bytes;
+  size_t size;
+};
+
+/* A list of these, ended by a null target, is what CMake's gputime_embed() makes. */
+struct embedded_code {
+  const char *target;
+  const char *start, *end;
+};
+
+/* Each function returns false, or NULL, after it has filled in `error`. None prints, and none
+ * leaves a trace in the calling thread's vendor state. One thread uses a device at a time. */
+struct backend {
+  const char *name;             /* As in --device. */
+  const char *visible_variable; /* The environment variable that renumbers its devices, if any. */
+  const char *quick_start_variable; /* One that a process with a single queue can set to 1. */
+
+  /* An absent driver is a GPUTIME_NO_DEVICE error; a driver with no devices is a count of 0. */
+  bool (*count)(int *count, gputime_error *error);
+  struct device *(*open)(int ordinal, gputime_error *error);
+  /* Joins a caller's CUcontext or hsa_agent_t. */
+  struct device *(*adopt)(uint64_t handle, gputime_error *error);
+  /* Free and unload first. */
+  void (*close)(struct device *device);
+
+  /* Zeroed memory. If `shared`, the host may use it directly, even while a kernel runs. */
+  void *(*allocate)(struct device *device, size_t size, bool shared, gputime_error *error);
+  void (*free)(struct device *device, void *address, bool shared);
+  /* Copies, between kernels. Both are complete when they return. */
+  bool (*write)(struct device *device, void *to, const void *from, size_t size,
+                gputime_error *error);
+  bool (*read)(struct device *device, void *to, const void *from, size_t size,
+               gputime_error *error);
+  /* Reads from an address that may be nobody's. Then it fails, and does no harm. */
+  bool (*peek)(struct device *device, void *to, const void *from, size_t size);
+
+  /* Explains code for another GPU. `code` outlives the module. */
+  void *(*load)(struct device *device, struct code code, gputime_error *error);
+  /* Loads clock/probe_kernels.c, which the back end carries built for each of its targets. */
+  void *(*load_probe)(struct device *device, gputime_error *error);
+  void (*unload)(struct device *device, void *module);
+  /* A name that the module lacks is a GPUTIME_NOT_FOUND error. */
+  void *(*variable)(struct device *device, void *module, const char *name, size_t *size,
+                    gputime_error *error);
+  void *(*kernel)(struct device *device, void *module, const char *name, gputime_error *error);
+
+  /* Starts a kernel on the device's own queue. One runs at a time. */
+  bool (*launch)(struct device *device, const struct launch *launch, gputime_error *error);
+  /* Waits for it: GPUTIME_BUSY if it outlasts the timeout, GPUTIME_FAULT if it went wrong. */
+  bool (*wait)(struct device *device, uint64_t timeout_ns, gputime_error *error);
+  /* When the stamped kernel that has just ended ran, on CLOCK_MONOTONIC. Both are GPUTIME_UNKNOWN
+   * if the stamps are zero or reversed, or the device's rate is unknown. */
+  bool (*times)(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gputime_error *error);
+
+  /* Only where the host can read the counters itself, and so needs no probe. */
+  gputime_sampler *sample;
+};
+
+extern const struct backend cuda_backend, hsa_backend, cpu_backend;
+
+static const gputime_shape ONE_THREAD = {{1, 1, 1}, {1, 1, 1}};
+
+#endif

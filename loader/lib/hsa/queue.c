@@ -1,0 +1,130 @@
+/* The device's own AQL queue: submitting to it, waiting for it, and reading its stamps. */
+#include <string.h>
+
+#include <hsa/amd_hsa_signal.h>
+
+#include "gpu.h"
+#include "lib/now.h"
+
+/* The least that ROCr allows. At most a marker and a kernel are in it, so it is never full. */
+#define QUEUE_PACKETS 64
+
+/* A kernel that faults never completes, so a wait looks for a fault this often. */
+#define FAULT_POLL_NS (10 * MS)
+
+/* A signal's handle is its address. The GPU leaves stamps there in its own ticks. ROCr's call for
+ * them is no use: it converts on the driver's epoch, and from some other epochs gives zeros. */
+static volatile amd_signal_t *insides_of(hsa_signal_t signal) {
+  return (amd_signal_t *)signal.handle;
+}
+
+static bool need_signal(hsa_signal_t *signal, gputime_error *error) {
+  return signal->handle || ROCR(hsa_signal_create, 0, 0, NULL, signal);
+}
+
+/* The first stamped launch gets a new queue: ROCr only sets a flag for stamps, and does nothing to
+ * make a queue that has already run take note of it. The old one is kept until we close, since ROCr
+ * 6.1 and later hold on to a destroyed queue's address. */
+static bool need_queue(struct gpu *gpu, bool stamped, gputime_error *error) {
+  if (gpu->queue && (gpu->profiling || !stamped)) return true;
+  if (gpu->retired_queue) return fail(error, GPUTIME_FAILED, "the queue cannot take stamps");
+  gpu->retired_queue = gpu->queue;
+  gpu->queue = NULL;
+  if (!ROCR(hsa_queue_create, gpu->agent, QUEUE_PACKETS, HSA_QUEUE_TYPE_SINGLE,
+            fault_on_queue_error, gpu, UINT32_MAX, UINT32_MAX, &gpu->queue))
+    return false;
+  gpu->profiling = stamped && need_signal(&gpu->marker, error) &&
+                   ROCR(hsa_amd_profiling_set_profiler_enabled, gpu->queue, true);
+  /* So that a sync gets in on a busy GPU. It works without. */
+  rocr.hsa_amd_queue_set_priority(gpu->queue, HSA_AMD_QUEUE_PRIORITY_HIGH);
+  return gpu->profiling == stamped;
+}
+
+/* Every packet has system-scope fences: it sees what the host has written, as to the page, and
+ * leaves no cache to be flushed after it. */
+void queue_publish(hsa_queue_t *queue, uint64_t index, hsa_packet_type_t type,
+                   const union packet *packet) {
+  union packet *slot = (union packet *)queue->base_address + index % queue->size;
+  uint32_t header = type << HSA_PACKET_HEADER_TYPE | 1 << HSA_PACKET_HEADER_BARRIER |
+                    HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
+                    HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE;
+  memcpy(&slot->words[1], &packet->words[1], sizeof *slot - sizeof *slot->words);
+  /* The GPU may read the slot at any time, so its header goes last. The full fence is for a ring in
+   * write-combined memory, which a release does not order. */
+  atomic_thread_fence(memory_order_seq_cst);
+  __atomic_store_n(slot->words, packet->words[0] | header, __ATOMIC_RELEASE);
+  rocr.hsa_signal_store_screlease(queue->doorbell_signal, (hsa_signal_value_t)index);
+}
+
+static void submit(struct gpu *gpu, hsa_packet_type_t type, const union packet *packet,
+                   hsa_signal_t signal) {
+  insides_of(signal)->start_ts = insides_of(signal)->end_ts = 0;
+  rocr.hsa_signal_store_screlease(signal, 1);
+
+  uint64_t index = rocr.hsa_queue_add_write_index_relaxed(gpu->queue, 1);
+  queue_publish(gpu->queue, index, type, packet);
+}
+
+/* It may give up early. */
+static bool falls(const struct gpu *gpu, hsa_signal_t signal, uint64_t timeout_ns,
+                  hsa_wait_state_t how) {
+  return !rocr.hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_EQ, 0,
+                                         timeout_ns * gpu->timeout_hz / SECOND, how);
+}
+
+static void send_marker(struct gpu *gpu) {
+  gpu->stamps = (struct stamps){.sent_ns = now_ns()};
+  submit(gpu, HSA_PACKET_TYPE_BARRIER_AND,
+         &(union packet){.barrier.completion_signal = gpu->marker}, gpu->marker);
+  if (falls(gpu, gpu->marker, MARKER_PATIENCE_NS, HSA_WAIT_STATE_ACTIVE))
+    gpu->stamps.seen_ns = now_ns();
+}
+
+bool gpu_launch(struct device *device, const struct launch *launch, gputime_error *error) {
+  struct gpu *gpu = gpu_of(device);
+  union packet packet;
+  /* The last kernel's signal and kernargs are about to be reused. */
+  if (!gpu_wait(device, 0, error) || !need_signal(&gpu->done, error) ||
+      !need_queue(gpu, launch->stamped, error) ||
+      !dispatch_prepare(gpu, launch, &packet.dispatch, error))
+    return false;
+  fault_set_running(gpu, true);
+  if (launch->stamped) send_marker(gpu);
+  submit(gpu, HSA_PACKET_TYPE_KERNEL_DISPATCH, &packet, gpu->done);
+  return true;
+}
+
+/* ROCr's blocked wait spins for 200 us, and then sleeps until an interrupt. */
+bool gpu_wait(struct device *device, uint64_t timeout_ns, gputime_error *error) {
+  struct gpu *gpu = gpu_of(device);
+  for (uint64_t start_ns = now_ns(), waited_ns = 0; gpu->running;) {
+    uint64_t left_ns = timeout_ns - waited_ns;
+    if (falls(gpu, gpu->done, left_ns < FAULT_POLL_NS ? left_ns : FAULT_POLL_NS,
+              HSA_WAIT_STATE_BLOCKED))
+      fault_set_running(gpu, false);
+    else if (!fault_queue_sound(gpu, error))
+      return false;
+    else if ((waited_ns = now_ns() - start_ns) >= timeout_ns)
+      return fail(error, GPUTIME_BUSY, "the kernel is still running");
+  }
+  return fault_queue_sound(gpu, error);
+}
+
+bool gpu_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gputime_error *error) {
+  struct gpu *gpu = gpu_of(device);
+  if (!gpu->stamps.sent_ns) return fail(error, GPUTIME_INVALID, "no launch was stamped");
+  gpu->stamps.marker_ticks = insides_of(gpu->marker)->end_ts;
+  gpu->stamps.start_ticks = insides_of(gpu->done)->start_ts;
+  gpu->stamps.end_ticks = insides_of(gpu->done)->end_ts;
+  stamps_to_host(&gpu->stamps, device->clock, start_ns, end_ns);
+  return true;
+}
+
+void gpu_close_queue(struct gpu *gpu) {
+  if (gpu->queue) rocr.hsa_queue_destroy(gpu->queue);
+  if (gpu->retired_queue) rocr.hsa_queue_destroy(gpu->retired_queue);
+  gpu->queue = gpu->retired_queue = NULL;
+  fault_set_running(gpu, false);
+  if (gpu->done.handle) rocr.hsa_signal_destroy(gpu->done);
+  if (gpu->marker.handle) rocr.hsa_signal_destroy(gpu->marker);
+}

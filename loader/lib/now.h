@@ -1,0 +1,36 @@
+/* The host's clocks. */
+#ifndef GPUTIME_NOW_H
+#define GPUTIME_NOW_H
+
+#include <errno.h>
+#include <time.h>
+
+#include <gputime/detail/base.h>
+
+#define US 1000ULL
+#define MS 1000000ULL
+#define SECOND 1000000000ULL
+
+static inline uint64_t clock_ns(clockid_t id) {
+  struct timespec now;
+  clock_gettime(id, &now);
+  return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+}
+
+static inline uint64_t now_ns(void) { return clock_ns(CLOCK_MONOTONIC); }
+
+static inline struct timespec timespec_of(uint64_t ns) {
+  return (struct timespec){(time_t)(ns / SECOND), (long)(ns % SECOND)};
+}
+
+static inline void sleep_ns(uint64_t ns) {
+  struct timespec left = timespec_of(ns);
+  while (nanosleep(&left, &left) && errno == EINTR) continue;
+}
+
+/* One turn of a polling loop: spins at first, then sleeps for a small share of the wait so far. */
+static inline void back_off(uint64_t waited_ns) {
+  if (waited_ns > MS) sleep_ns(waited_ns < 32 * MS ? waited_ns / 32 : MS);
+}
+
+#endif

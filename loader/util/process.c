@@ -1,0 +1,103 @@
+#include "process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <sched.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "supervisor/supervisor.h"
+
+static char *scratch;
+static pid_t scratch_owner;
+
+const char *keep(const char *string) {
+  static strings kept;
+  PUSH(kept, string);
+  return string;
+}
+
+void add_words(strings *list, const char *const *words) {
+  while (*words) PUSH(*list, *words++);
+}
+
+void add_list(strings *list, const strings *more) {
+  EACH (word, *more) PUSH(*list, *word);
+}
+
+/* Waits for that child, or for any if `child` is -1. */
+static bool succeeded(pid_t *child) {
+  int status = -1;
+  pid_t wanted = *child;
+  while ((*child = waitpid(wanted, &status, 0)) < 0 && errno == EINTR) continue;
+  return !status;
+}
+
+bool run_program(strings command, const char *stdout_path, const char *cure) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (stdout_path)
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, stdout_path,
+                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  PUSH(command, NULL);
+  pid_t child;
+  int code = posix_spawnp(&child, command.at[0], &actions, NULL, (char **)command.at, environ);
+  if (code) die("%s: %s; %s", command.at[0], strerror(code), cure);
+  posix_spawn_file_actions_destroy(&actions);
+  free((void *)command.at);
+  return succeeded(&child) && !interrupted;
+}
+
+size_t run_in_parallel(bool (*job)(void *context, size_t i), void *context, size_t count) {
+  if (count == 1) return job(context, 0);
+  cpu_set_t allowed;
+  size_t limit = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (size_t)CPU_COUNT(&allowed);
+  pid_t *children = need(calloc(count + 1, sizeof *children));
+  size_t started = 0, running = 0, first_failed = count;
+  fflush(NULL);
+  for (;;) {
+    if (started < count && running < limit && first_failed == count && !interrupted) {
+      pid_t child = children[started] = fork();
+      if (child < 0) die("cannot start a process: %s", strerror(errno));
+      if (!child) _exit(!job(context, started));
+      started++, running++;
+    } else if (running--) {
+      pid_t child = -1;
+      bool ok = succeeded(&child);
+      for (size_t i = 0; !ok && i < started && i < first_failed; i++)
+        if (children[i] == child) first_failed = i;
+    } else {
+      free(children);
+      return first_failed < started ? first_failed : started;
+    }
+  }
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status, (void)kind, (void)walk;
+  return remove(path);
+}
+
+void remove_scratch(void) {
+  if (!scratch || getpid() != scratch_owner) return;
+  nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  free(scratch);
+  scratch = NULL;
+}
+
+const char *scratch_path(const char *suffix) {
+  static unsigned names;
+  if (!scratch) {
+    catch_interrupts();
+    scratch = text("%s/gputime-XXXXXX", getenv("TMPDIR") ?: "/tmp");
+    if (!mkdtemp(scratch))
+      die("%s: %s; set TMPDIR to a folder that can be written", scratch, strerror(errno));
+    scratch_owner = getpid();
+    atexit(remove_scratch);
+  }
+  return WORD("%s/%d-%u%s", scratch, getpid(), names++, suffix);
+}

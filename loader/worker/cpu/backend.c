@@ -1,0 +1,164 @@
+/* The CPU as a device. An image is a shared object, and a fault ends the process as it would a
+ * GPU's context. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "lanes.h"
+#include "lib/peek.h"
+#include "sim.h"
+
+struct cpu_device {
+  struct device device;
+  struct lanes *lanes;
+  struct lane_times times;
+};
+
+struct module {
+  void *library;
+  int file; /* Held open so that no other image gets its name. */
+};
+
+static bool count_devices(int *count, gputime_error *error) {
+  (void)error;
+  *count = 1;
+  return true;
+}
+
+static void *allocate(struct device *device, size_t size, bool shared, gputime_error *error) {
+  (void)device, (void)shared;
+  void *address;
+  if (posix_memalign(&address, 128, size))
+    return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  return memset(address, 0, size);
+}
+
+static void free_memory(struct device *device, void *address, bool shared) {
+  (void)device, (void)shared;
+  free(address);
+}
+
+static struct device *open_device(int ordinal, gputime_error *error) {
+  (void)ordinal;
+  struct cpu_device *cpu = allocate(NULL, sizeof *cpu, true, error);
+  if (!cpu) return NULL;
+  /* CUDA's limits, so that a shape which runs here runs there. */
+  cpu->device = (struct device){&cpu_backend,
+                                "host threads",
+                                "cpu",
+                                sim.reported_hz,
+                                {{INT32_MAX, 65535, 65535}, {1024, 1024, 64}},
+                                1024};
+  return &cpu->device;
+}
+
+static void close_device(struct device *device) { free(device); }
+
+static bool copy(struct device *device, void *to, const void *from, size_t size,
+                 gputime_error *error) {
+  (void)device, (void)error;
+  memcpy(to, from, size);
+  return true;
+}
+
+static bool peek(struct device *device, void *to, const void *from, size_t size) {
+  (void)device;
+  return peek_host(to, from, size);
+}
+
+static void unload(struct device *device, void *handle) {
+  (void)device;
+  struct module *module = handle;
+  if (module->library) dlclose(module->library);
+  close(module->file);
+  free(module);
+}
+
+static void *load(struct device *device, struct code code, gputime_error *error) {
+  struct module *module = allocate(device, sizeof *module, true, error);
+  if (!module) return NULL;
+  char path[32];
+  module->file = memfd_create("gputime image", MFD_CLOEXEC);
+  snprintf(path, sizeof path, "/proc/self/fd/%d", module->file);
+  if (module->file < 0 || write(module->file, code.bytes, code.size) != (ssize_t)code.size)
+    fail(error, GPUTIME_FAILED, "cannot copy the image: %s", strerror(errno));
+  else if (!(module->library = dlopen(path, RTLD_NOW)))
+    fail(error, GPUTIME_INVALID, "%s", dlerror());
+  if (!module->library) return unload(device, module), NULL;
+
+  gputime_machine *machine = dlsym(module->library, GPUTIME_MACHINE_SYMBOL);
+  if (!machine) return module;
+  *machine = (gputime_machine){
+      .ticks = sim_ticks, .cycles = sim_cycles, .cycle_bits = (uint32_t)sim.cycle_bits};
+  lanes_equip(machine);
+  return module;
+}
+
+static void *find_kernel(struct device *device, void *module, const char *name,
+                         gputime_error *error) {
+  (void)device;
+  void *address = dlsym(((struct module *)module)->library, name);
+  if (!address) fail(error, GPUTIME_NOT_FOUND, "no symbol is named %s", name);
+  return address;
+}
+
+static void *find_variable(struct device *device, void *module, const char *name, size_t *size,
+                           gputime_error *error) {
+  void *address = find_kernel(device, module, name, error);
+  Dl_info info;
+  const ElfW(Sym) *symbol = NULL;
+  *size = address && dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol
+              ? symbol->st_size
+              : 0;
+  return address;
+}
+
+static bool launch_kernel(struct device *device, const struct launch *launch,
+                          gputime_error *error) {
+  return (((struct cpu_device *)device)->lanes = lanes_start(launch, error));
+}
+
+static bool wait_for_kernel(struct device *device, uint64_t timeout_ns, gputime_error *error) {
+  struct cpu_device *cpu = (struct cpu_device *)device;
+  return lanes_wait(cpu->lanes, timeout_ns, &cpu->times) ||
+         fail(error, GPUTIME_BUSY, "the kernel is still running");
+}
+
+static bool kernel_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns,
+                         gputime_error *error) {
+  (void)error;
+  *start_ns = ((struct cpu_device *)device)->times.start_ns;
+  *end_ns = ((struct cpu_device *)device)->times.end_ns;
+  return true;
+}
+
+static bool sample(void *device, gputime_reading *reading) {
+  (void)device;
+  *reading = (gputime_reading){sim_ticks(), sim_cycles(), (uint32_t)sim.cycle_bits};
+  return true;
+}
+
+const struct backend cpu_backend = {
+    .name = "cpu",
+    .count = count_devices,
+    .open = open_device,
+    .close = close_device,
+    .allocate = allocate,
+    .free = free_memory,
+    .write = copy,
+    .read = copy,
+    .peek = peek,
+    .load = load,
+    .unload = unload,
+    .variable = find_variable,
+    .kernel = find_kernel,
+    .launch = launch_kernel,
+    .wait = wait_for_kernel,
+    .times = kernel_times,
+    .sample = sample,
+};

@@ -1,0 +1,122 @@
+#include "lanes.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/now.h"
+
+/* Blocks run side by side up to this many threads; the rest follow in turn. */
+#define CONCURRENT_THREADS 64
+
+/* A host sleep runs over by about 50 us, and by far more now and then. */
+#define SHORTEST_NAP_NS (100 * US)
+
+struct lane {
+  struct lanes *lanes;
+  pthread_t thread;
+  gputime_position position;
+  jmp_buf end;
+  struct lane_times times;
+};
+
+struct lanes {
+  struct launch launch;
+  uint64_t concurrent_blocks;
+  size_t running;
+  struct lane lane[];
+};
+
+static _Thread_local struct lane *self;
+
+static void unflatten(uint64_t index, const uint32_t size[3], uint32_t at[3]) {
+  for (int axis = 0; axis < 3; index /= size[axis++]) at[axis] = (uint32_t)(index % size[axis]);
+}
+
+static void run_thread(const struct launch *launch) {
+  const uint64_t *a = launch->arguments;
+  void (*kernel)(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t) = launch->kernel;
+  if (!_setjmp(self->end)) kernel(a[0], a[1], a[2], a[3], a[4], a[5]);
+}
+
+static void *run_lane(void *lane) {
+  self = lane;
+  const struct lanes *lanes = self->lanes;
+  const gputime_shape *shape = &lanes->launch.shape;
+  uint64_t index = (uint64_t)(self - lanes->lane), threads = gputime_volume(shape->threads);
+  self->position.shape = *shape;
+  unflatten(index % threads, shape->threads, self->position.thread);
+  if (lanes->launch.stamped) self->times.start_ns = now_ns();
+  for (uint64_t block = index / threads; block < gputime_volume(shape->blocks);
+       block += lanes->concurrent_blocks) {
+    unflatten(block, shape->blocks, self->position.block);
+    run_thread(&lanes->launch);
+  }
+  if (lanes->launch.stamped) self->times.end_ns = now_ns();
+  return NULL;
+}
+
+struct lanes *lanes_start(const struct launch *launch, gputime_error *error) {
+  uint64_t threads = gputime_volume(launch->shape.threads),
+           blocks = gputime_volume(launch->shape.blocks);
+  uint64_t room = (CONCURRENT_THREADS + threads - 1) / threads,
+           concurrent_blocks = blocks < room ? blocks : room;
+  size_t count = threads * concurrent_blocks;
+  struct lanes *lanes = calloc(1, sizeof *lanes + count * sizeof *lanes->lane);
+  if (!lanes) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  lanes->launch = *launch;
+  lanes->concurrent_blocks = concurrent_blocks;
+  for (; lanes->running < count; lanes->running++) {
+    struct lane *lane = &lanes->lane[lanes->running];
+    lane->lanes = lanes;
+    int code = pthread_create(&lane->thread, NULL, run_lane, lane);
+    /* Those that have started keep `lanes`; the process is about to end. */
+    if (code) // NOLINTNEXTLINE(clang-analyzer-unix.Malloc)
+      return fail(error, GPUTIME_FAILED, "cannot start %zu host threads: %s; ask for fewer threads",
+                  count, strerror(code)),
+             NULL;
+  }
+  return lanes;
+}
+
+static struct lane_times times_of(const struct lanes *lanes) {
+  struct lane_times all = lanes->lane[0].times;
+  for (size_t i = 1; i < lanes->concurrent_blocks * gputime_volume(lanes->launch.shape.threads);
+       i++) {
+    struct lane_times own = lanes->lane[i].times;
+    if (own.start_ns < all.start_ns) all.start_ns = own.start_ns;
+    if (own.end_ns > all.end_ns) all.end_ns = own.end_ns;
+  }
+  return all;
+}
+
+bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *times) {
+  struct timespec deadline = timespec_of(clock_ns(CLOCK_REALTIME) + timeout_ns);
+  for (; lanes->running; lanes->running--)
+    if (pthread_timedjoin_np(lanes->lane[lanes->running - 1].thread, NULL, &deadline)) return false;
+  if (lanes->launch.stamped) *times = times_of(lanes);
+  free(lanes);
+  return true;
+}
+
+static void nap(uint64_t ns) {
+  if (ns >= SHORTEST_NAP_NS)
+    sleep_ns(ns);
+  else
+    sched_yield();
+}
+
+static const gputime_position *position(void) { return &self->position; }
+
+static uint32_t host_thread(void) { return (uint32_t)(self - self->lanes->lane); }
+
+static void end_thread(void) { _longjmp(self->end, 1); }
+
+void lanes_equip(gputime_machine *machine) {
+  machine->nap = nap;
+  machine->position = position;
+  machine->end_thread = end_thread;
+  machine->host_thread = host_thread;
+}

@@ -1,0 +1,25 @@
+/* Running a launch on host threads. */
+#ifndef GPUTIME_LANES_H
+#define GPUTIME_LANES_H
+
+#include <gputime/arch/cpu/machine.h>
+
+#include "lib/device.h"
+
+struct lanes;
+
+/* All threads of a block run at once. So do all blocks of a small grid. */
+struct lanes *lanes_start(const struct launch *launch, gputime_error *error);
+
+/* From the first lane's start to the last one's end, on CLOCK_MONOTONIC. */
+struct lane_times {
+  uint64_t start_ns, end_ns;
+};
+
+/* Returns true, and frees `lanes`, if they all end in time. A stamped launch fills in `times`. */
+bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *times);
+
+/* Fills in all of an image's machine but its counters. */
+void lanes_equip(gputime_machine *machine);
+
+#endif

@@ -1,0 +1,138 @@
+#include "mailbox.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+#include "letter.h"
+#include "lib/now.h"
+
+static void send_output(uint64_t stream, uint64_t thread, const char *text, size_t size) {
+  event_send((struct event){.kind = EVENT_OUTPUT, .stream = (int)stream, .thread = thread}, text,
+             size);
+}
+
+static int32_t answer_print(struct desk *desk, struct letter *letter, uint64_t thread) {
+  static bool warned;
+  uint64_t stream = letter_word(letter);
+  rewind(desk->out);
+  const char *unsupported = print_formatted(desk->out, letter);
+  fflush(desk->out);
+  if (stream != GPUTIME_STRING) send_output(stream, thread, desk->printed, desk->printed_size);
+  if (unsupported && !warned) {
+    warned = true;
+    event_say((struct event){.kind = EVENT_NOTE},
+              "printf stopped at \"%.*s\", which it does not support",
+              (int)strcspn(unsupported, " \n"), unsupported);
+  }
+  return unsupported || desk->printed_size > INT32_MAX ? -1 : (int32_t)desk->printed_size;
+}
+
+static int32_t answer(struct mailbox *mailbox, struct desk *desk, gputime_slot *slot) {
+  struct letter letter = {desk->words.at, desk->words.at + desk->words.count};
+  uint64_t subject = letter_word(&letter), thread = letter_word(&letter);
+  if (!memcmp(&mailbox->shape, &ONE_THREAD, sizeof ONE_THREAD)) thread = ONLY_THREAD;
+
+  switch (subject) {
+  case GPUTIME_WRITE: {
+    size_t size;
+    uint64_t stream = letter_word(&letter);
+    char *text = (char *)letter_text(&letter, &size);
+    if (letter_word(&letter)) text[size++] = '\n'; /* In place of the zero. */
+    send_output(stream, thread, text, size);
+    return 0;
+  }
+  case GPUTIME_PRINT: return answer_print(desk, &letter, thread);
+  case GPUTIME_FETCH: {
+    uint64_t offset = letter_word(&letter),
+             left = gputime_saturating_sub(desk->printed_size, offset);
+    if (left)
+      memcpy(slot->words, desk->printed + offset,
+             left < sizeof slot->words ? left : sizeof slot->words);
+    return 0;
+  }
+  case GPUTIME_FLUSH: {
+    uint64_t asked = letter_word(&letter);
+    for (unsigned stream = GPUTIME_STDOUT; stream <= GPUTIME_STDERR; stream++)
+      if (!asked || asked == stream)
+        event_send((struct event){.kind = EVENT_FLUSH, .stream = (int)stream, .thread = thread}, "",
+                   0);
+    return 0;
+  }
+  case GPUTIME_EXIT:
+  case GPUTIME_ABORT:
+    mailbox->exiting = true;
+    mailbox->aborted |= subject == GPUTIME_ABORT;
+    mailbox->exit_status |= (int)letter_word(&letter);
+    mailbox->handlers_done |= letter_word(&letter) != 0;
+    return 0;
+  case GPUTIME_FAILURE: {
+    rewind(desk->out);
+    enum event_kind kind = print_failure(desk->out, &letter, &mailbox->shape, thread);
+    fflush(desk->out);
+    event_send((struct event){.kind = kind}, desk->printed, desk->printed_size);
+    return 0;
+  }
+  case GPUTIME_RESULT: {
+    gputime_test_record record;
+    if (!mailbox->on_result || (size_t)(letter.end - letter.at) != sizeof record / 8) return 0;
+    return mailbox->on_result(mailbox->context, memcpy(&record, letter.at, sizeof record));
+  }
+  default: return 0;
+  }
+}
+
+static bool serve_slot(struct mailbox *mailbox, int index) {
+  gputime_slot *slot = &mailbox->slots[index];
+  struct desk *desk = &mailbox->desks[index];
+  uint32_t state = (uint32_t)__atomic_load_n(&slot->state, __ATOMIC_ACQUIRE), reply = 0;
+  if (!state) return false;
+  for (uint32_t i = 0; i < (state & ~GPUTIME_MORE) && i < GPUTIME_SLOT_WORDS; i++)
+    PUSH(desk->words, slot->words[i]);
+  if (!(state & GPUTIME_MORE)) {
+    pthread_mutex_lock(&mailbox->lock);
+    reply = (uint32_t)answer(mailbox, desk, slot);
+    pthread_mutex_unlock(&mailbox->lock);
+    desk->words.count = 0;
+    events_flush(); /* Before the thread goes on, for on the CPU it may take the process down. */
+  }
+  __atomic_store_n(&slot->state, (uint64_t)reply << 32, __ATOMIC_RELEASE);
+  return true;
+}
+
+static void *serve(void *argument) {
+  struct mailbox *mailbox = argument;
+  while (!mailbox->closing) {
+    bool served = false;
+    for (int i = 0; i < GPUTIME_SLOTS; i++) served |= serve_slot(mailbox, i);
+    if (served) {
+      mailbox->active_ns = now_ns();
+    } else {
+      sched_yield();
+      back_off(gputime_saturating_sub(now_ns(), mailbox->active_ns));
+    }
+  }
+  return NULL;
+}
+
+bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error *error) {
+  *mailbox = (struct mailbox){
+      .lock = PTHREAD_MUTEX_INITIALIZER, .active_ns = now_ns(), .shape = ONE_THREAD};
+  mailbox->slots =
+      device->backend->allocate(device, GPUTIME_SLOTS * sizeof(gputime_slot), true, error);
+  if (!mailbox->slots) return false;
+  for (struct desk *desk = mailbox->desks; desk < mailbox->desks + GPUTIME_SLOTS; desk++)
+    desk->out = need(open_memstream(&desk->printed, &desk->printed_size));
+  int code = pthread_create(&mailbox->thread, NULL, serve, mailbox);
+  return !code || fail(error, GPUTIME_FAILED, "cannot start a thread: %s", strerror(code));
+}
+
+void mailbox_close(struct mailbox *mailbox, struct device *device) {
+  mailbox->closing = true;
+  pthread_join(mailbox->thread, NULL);
+  for (struct desk *desk = mailbox->desks; desk < mailbox->desks + GPUTIME_SLOTS; desk++) {
+    fclose(desk->out);
+    free(desk->printed);
+    free(desk->words.at);
+  }
+  device->backend->free(device, mailbox->slots, true);
+}

@@ -1,0 +1,40 @@
+/* The host's side of the mailbox: a thread that answers the device's letters. It is a thread of its
+ * own because under a debugger, a profiler or a sanitizer, a launch returns only when it ends. */
+#ifndef GPUTIME_RUN_MAILBOX_H
+#define GPUTIME_RUN_MAILBOX_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include <gputime/abi/test.h>
+
+#include "lib/device.h"
+#include "util/util.h"
+
+struct mailbox {
+  gputime_slot *slots;
+  pthread_t thread;
+  atomic_bool closing;
+  _Atomic uint64_t active_ns; /* When a kernel last started or a letter last came. */
+
+  /* Held while a letter is answered, and to touch the rest. */
+  pthread_mutex_t lock;
+  gputime_shape shape; /* Of the running kernel. */
+  /* Gets GPUTIME_RESULT, and gives the answer. */
+  bool (*on_result)(void *context, const gputime_test_record *record);
+  void *context;
+  bool exiting, handlers_done, aborted;
+  int exit_status;
+
+  struct desk {
+    LIST(uint64_t) words; /* The parts so far. */
+    FILE *out;            /* Writes to `printed`. */
+    char *printed;
+    size_t printed_size;
+  } desks[GPUTIME_SLOTS];
+};
+
+bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error *error);
+void mailbox_close(struct mailbox *mailbox, struct device *device);
+
+#endif

@@ -1,0 +1,46 @@
+/* The host's half of the device's printf. */
+#include <gputime/abi/format.h>
+
+#include "letter.h"
+
+/* Hands one conversion to the C library, with as many stars as it has. */
+#define CONVERT(value)                                    \
+  (stars == 0   ? fprintf(out, specifier, value)          \
+   : stars == 1 ? fprintf(out, specifier, star[0], value) \
+                : fprintf(out, specifier, star[0], star[1], value))
+
+static bool convert(FILE *out, const char *specifier, gputime_conversion conversion,
+                    struct letter *letter) {
+  int stars = conversion.star_width + conversion.star_precision, star[2] = {0};
+  for (int i = 0; i < stars; i++) star[i] = (int)letter_word(letter);
+  if (conversion.argument == GPUTIME_ARGUMENT_NONE) return fputc('%', out) != EOF;
+
+  gputime_pun word = {.bits = letter_word(letter)};
+  switch (conversion.argument) {
+  case GPUTIME_ARGUMENT_INT: return CONVERT((int)word.bits) >= 0;
+  case GPUTIME_ARGUMENT_LONG: return CONVERT(word.bits) >= 0;
+  case GPUTIME_ARGUMENT_DOUBLE: return CONVERT(word.real) >= 0;
+  case GPUTIME_ARGUMENT_LONG_DOUBLE: return CONVERT((long double)word.real) >= 0;
+  case GPUTIME_ARGUMENT_POINTER: return CONVERT((void *)word.bits) >= 0;
+  default: {
+    const char *text = word.bits ? letter_text(letter, NULL) : "(null)";
+    return CONVERT(text) >= 0;
+  }
+  }
+}
+
+const char *print_formatted(FILE *out, struct letter *letter) {
+  for (const char *format = letter_text(letter, NULL);;) {
+    const char *percent = strchrnul(format, '%');
+    fwrite(format, 1, (size_t)(percent - format), out);
+    if (!*percent) return NULL;
+
+    gputime_conversion conversion = gputime_conversion_at(percent);
+    char specifier[64] = "";
+    size_t size = (size_t)(conversion.end - percent);
+    if (conversion.argument == GPUTIME_ARGUMENT_UNSUPPORTED || size >= sizeof specifier ||
+        !convert(out, memcpy(specifier, percent, size), conversion, letter))
+      return percent;
+    format = conversion.end;
+  }
+}

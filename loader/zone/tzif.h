@@ -1,9 +1,0 @@
-#ifndef GPUTIME_LOADER_ZONE_TZIF_H
-#define GPUTIME_LOADER_ZONE_TZIF_H
-
-#include <gputime/zone.h>
-
-/* Adds the contents of a zone file to an empty table. Returns the cause of failure, or NULL. */
-const char *zone_add_tzif(struct gputime_zone *zone, const uint8_t *bytes, size_t size);
-
-#endif
