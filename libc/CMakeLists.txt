@@ -5,6 +5,21 @@ list(APPEND sources ../startup/no_main.c)
 
 set(any_gpu_nvptx -march=)
 set(any_gpu_amdgcn -Xclang -mcode-object-version=none)
+# On the CPU the linker takes any bitcode that defines malloc, in case the optimizer makes up a call.
+set(flags_cpu_heap_malloc_c -fno-lto)
+
+# <math.h> on a GPU is its vendor's bitcode. CPU images link the host's libm.
+if(GPUTIME_PTXAS)
+  file(REAL_PATH ${GPUTIME_PTXAS} ptxas)
+  cmake_path(GET ptxas PARENT_PATH cuda_bin)
+  find_file(GPUTIME_MATH_nvptx libdevice.10.bc REQUIRED HINTS ${cuda_bin}/../nvvm/libdevice
+    PATHS /usr/lib/nvidia-cuda-toolkit/libdevice)
+endif()
+find_file(GPUTIME_MATH_amdgcn ocml.bc PATH_SUFFIXES amdgcn/bitcode
+  PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE} ENV ROCM_PATH /opt/rocm)
+if(NOT GPUTIME_MATH_amdgcn)
+  message(WARNING "AMD images will have no <math.h>: install rocm-device-libs")
+endif()
 
 foreach(arch cpu nvptx amdgcn)
   set(flags ${GPUTIME_FLAGS_${arch}} ${any_gpu_${arch}} -ffreestanding -flto -c)
@@ -13,8 +28,14 @@ foreach(arch cpu nvptx amdgcn)
   foreach(source IN LISTS sources)
     string(MAKE_C_IDENTIFIER ${source} name)
     list(APPEND objects ${CMAKE_CURRENT_BINARY_DIR}/${arch}/${name}.o)
-    gputime_device_compile(${CMAKE_CURRENT_BINARY_DIR}/${arch}/${name}.o ${source} ${flags})
+    gputime_device_compile(${CMAKE_CURRENT_BINARY_DIR}/${arch}/${name}.o ${source} ${flags}
+      ${flags_${arch}_${name}})
   endforeach()
+  if(GPUTIME_MATH_${arch})
+    list(APPEND objects ${CMAKE_CURRENT_BINARY_DIR}/${arch}/math.o)
+    gputime_device_compile(${CMAKE_CURRENT_BINARY_DIR}/${arch}/math.o math/${arch}/math.c ${flags}
+      -fno-math-errno -Xclang -mlink-builtin-bitcode -Xclang ${GPUTIME_MATH_${arch}})
+  endif()
   gputime_device_compile(${folder}/start.o ../startup/start.c ${flags})
   add_custom_command(OUTPUT ${folder}/libc.a DEPENDS ${objects} VERBATIM
     COMMAND ${CMAKE_COMMAND} -E rm -f ${folder}/libc.a

@@ -80,3 +80,5 @@ static int32_t gap_offset_s(const struct gputime_zone_type *first,
   time_t time = wall_s - wall_offset_s(wall_s - elapsed_s, tm->tm_isdst);
   return localtime_r(&time, tm) ? time : -1;
 }
+
+[[gnu::weak]] time_t timelocal(struct tm *tm) { return mktime(tm); }

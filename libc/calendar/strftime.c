@@ -100,7 +100,7 @@ static struct number number_of(char conversion, const struct tm *tm) {
 }
 
 static void put_flagged_number(struct text *text, struct number number, struct spec spec) {
-  int width = spec.width > number.digits ? spec.width : number.digits;
+  int width = spec.width ? spec.width : number.digits;
   if (spec.pad == '+' && number.plus_beyond && number.value >= 0 &&
       (width > number.plus_beyond || number.value > (number.plus_beyond == 2 ? 99 : 9999))) {
     put_char(text, '+');

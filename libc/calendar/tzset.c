@@ -6,8 +6,8 @@ char *tzname[2];
 long timezone;
 int daylight;
 
-/* The zone never changes while a program runs. Setting the variables once at start-up spares
- * localtime and mktime from storing to them on every call. */
+/* Setting the variables at start-up, and again when setenv changes TZ, spares localtime and mktime
+ * from storing to them on every call. */
 [[gnu::constructor(101)]] static void set_zone_variables(void) { tzset(); }
 
 void tzset(void) {

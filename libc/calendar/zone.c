@@ -2,6 +2,8 @@
 
 #include <gputime/calendar.h>
 
+const struct gputime_zone *__gputime_chosen_zone;
+
 enum { HALF_YEAR_S = GPUTIME_S_PER_ERA / 800 };
 
 /* Daylight time makes a change every half year. Where it has done so from time_s to the end of the

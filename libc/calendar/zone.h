@@ -8,8 +8,12 @@
 
 GPUTIME_SUPPLIED(__gputime_zone);
 
+/* Null until the program changes TZ. In an image that cannot, the compiler knows that. */
+extern const struct gputime_zone *__gputime_chosen_zone;
+
 static inline const struct gputime_zone *local_zone(void) {
-  return (const struct gputime_zone *)__gputime_zone;
+  return __gputime_chosen_zone ? __gputime_chosen_zone
+                               : (const struct gputime_zone *)__gputime_zone;
 }
 
 /* A stretch of time with one kind of local time. */

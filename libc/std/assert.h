@@ -1,4 +1,6 @@
 /* No include guard: each inclusion follows NDEBUG anew. */
+#include <sys/cdefs.h>
+
 #undef assert
 
 #ifdef NDEBUG
@@ -8,9 +10,11 @@
   ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
 #endif
 
-#if __STDC_VERSION__ < 202311L
+#if !defined(__cplusplus) && __STDC_VERSION__ < 202311L
 #define static_assert _Static_assert
 #endif
 
+__BEGIN_DECLS
 _Noreturn void __assert_fail(const char *condition, const char *file, unsigned line,
                              const char *function);
+__END_DECLS

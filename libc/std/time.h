@@ -1,13 +1,9 @@
 #ifndef _TIME_H
 #define _TIME_H
 
-#include <stddef.h>
+#include <sys/types.h>
 
 #define __STDC_VERSION_TIME_H__ 202311L
-
-typedef long time_t;
-typedef long clock_t;
-typedef int clockid_t;
 
 struct timespec {
   time_t tv_sec;
@@ -34,6 +30,7 @@ struct tm {
 #define TIME_UTC 1
 #define TIME_MONOTONIC 2
 
+__BEGIN_DECLS
 clock_t clock(void);
 time_t time(time_t *result);
 int timespec_get(struct timespec *now, int base);
@@ -50,6 +47,7 @@ struct tm *localtime(const time_t *time);
 struct tm *localtime_r(const time_t *__restrict time, struct tm *__restrict tm);
 time_t timegm(struct tm *tm);
 time_t mktime(struct tm *tm);
+time_t timelocal(struct tm *tm);
 
 char *asctime(const struct tm *tm);
 char *asctime_r(const struct tm *__restrict tm, char *__restrict buffer);
@@ -64,5 +62,6 @@ void tzset(void);
 extern char *tzname[2];
 extern long timezone;
 extern int daylight;
+__END_DECLS
 
 #endif

@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 #include <gputime/abi/format.h>
-#include <gputime/detail/mailbox.h>
+
+#include "reply.h"
 
 static uint64_t bits_of(double real) { return (gputime_pun){real}.bits; }
 
@@ -32,27 +33,13 @@ static void add_arguments(gputime_letter *letter, const char *format, va_list ar
       word = bits_of((double)va_arg(arguments, long double));
       break;
     case GPUTIME_ARGUMENT_POINTER: word = (uintptr_t)va_arg(arguments, void *); break;
+    case GPUTIME_ARGUMENT_ERRNO: word = (uint64_t)errno; break;
     case GPUTIME_ARGUMENT_STRING: word = (text = va_arg(arguments, const char *)) != NULL; break;
     default: continue;
     }
     gputime_letter_word(letter, word);
     if (text) gputime_letter_text(letter, text, conversion.precision);
   }
-}
-
-/* Brings back the first `size` bytes of what the host has just formatted, and ends them. */
-static void fetch(gputime_letter *letter, char *buffer, size_t size) {
-  uint64_t word = 0;
-  for (size_t i = 0; i < size; i++, word >>= 8) {
-    if (i % sizeof letter->slot->words == 0) {
-      gputime_letter_start(letter, GPUTIME_FETCH);
-      gputime_letter_word(letter, i);
-      gputime_letter_ask(letter);
-    }
-    if (i % 8 == 0) word = letter->slot->words[i / 8 % GPUTIME_SLOT_WORDS];
-    buffer[i] = (char)word;
-  }
-  buffer[size] = 0;
 }
 
 static __attribute__((noinline)) int print(uintptr_t stream, char *buffer, size_t size,
@@ -64,8 +51,11 @@ static __attribute__((noinline)) int print(uintptr_t stream, char *buffer, size_
     gputime_letter_text(&letter, format, GPUTIME_UNKNOWN);
     add_arguments(&letter, format, arguments);
     length = gputime_letter_ask(&letter);
-    if (size)
-      fetch(&letter, buffer, length < 0 ? 0 : (size_t)length < size ? (size_t)length : size - 1);
+    if (size) {
+      size_t kept = length < 0 ? 0 : (size_t)length < size ? (size_t)length : size - 1;
+      reply_read(&(struct reply){&letter}, buffer, kept);
+      buffer[kept] = '\0';
+    }
     gputime_letter_close(&letter);
   }
   if (length < 0) errno = EINVAL;
@@ -82,6 +72,10 @@ int vprintf(const char *restrict format, va_list arguments) {
 
 int vsnprintf(char *restrict buffer, size_t size, const char *restrict format, va_list arguments) {
   return print(GPUTIME_STRING, buffer, size, format, arguments);
+}
+
+[[gnu::weak]] int vsprintf(char *restrict buffer, const char *restrict format, va_list arguments) {
+  return vsnprintf(buffer, SIZE_MAX, format, arguments);
 }
 
 #define FORWARD(call)          \

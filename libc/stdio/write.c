@@ -36,6 +36,8 @@ int fputc(int c, FILE *stream) {
   return (unsigned char)c;
 }
 
+[[gnu::weak]] int putc(int c, FILE *stream) { return fputc(c, stream); }
+
 int putchar(int c) { return fputc(c, stdout); }
 
 int fflush(FILE *stream) {
@@ -46,3 +48,14 @@ int fflush(FILE *stream) {
   }
   return 0;
 }
+
+// NOLINTBEGIN(readability-non-const-parameter): C gives the types.
+[[gnu::weak]] int setvbuf(FILE *restrict stream, char *restrict buffer, int mode, size_t size) {
+  (void)stream, (void)buffer, (void)size;
+  return mode == _IOFBF || mode == _IOLBF || mode == _IONBF ? 0 : -1;
+}
+
+[[gnu::weak]] void setbuf(FILE *restrict stream, char *restrict buffer) {
+  (void)stream, (void)buffer;
+}
+// NOLINTEND(readability-non-const-parameter)

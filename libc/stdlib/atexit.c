@@ -4,19 +4,39 @@
 
 #include "../internal.h"
 
-#define MAX_HANDLERS 64 /* C asks for 32. */
+#define MAX_HANDLERS 4096 /* C asks for 32, but C++ takes one for each static object. */
 
 GPUTIME_ARCH_LINKER_ARRAY(callback, __fini_array_start);
 GPUTIME_ARCH_LINKER_ARRAY(callback, __fini_array_end);
 
-static callback handlers[MAX_HANDLERS];
+/* One from atexit() has only `plain`. A GPU cannot call a function as if it had another type. */
+static struct handler {
+  void (*destroy)(void *object);
+  union {
+    void *object;
+    callback plain;
+  };
+} handlers[MAX_HANDLERS];
 static uint64_t registered;
 
-int atexit(void (*handler)(void)) {
+static int add(struct handler handler) {
   uint64_t index = gputime_arch_add(&registered, 1);
   if (index >= MAX_HANDLERS) return -1;
   handlers[index] = handler;
   return 0;
+}
+
+int atexit(callback handler) { return add((struct handler){.plain = handler}); }
+
+int __gputime_destroy_at_exit(void (*destroy)(void *), void *object) {
+  return add((struct handler){destroy, {object}});
+}
+
+static void call(struct handler handler) {
+  if (handler.destroy)
+    handler.destroy(handler.object);
+  else
+    handler.plain();
 }
 
 void __gputime_run_exit_handlers(void) {
@@ -24,5 +44,6 @@ void __gputime_run_exit_handlers(void) {
   size_t destructors = (size_t)(__fini_array_end - __fini_array_start);
   if (registered > MAX_HANDLERS) registered = MAX_HANDLERS;
   while (registered || destroyed < destructors)
-    (registered ? handlers[--registered] : __fini_array_start[destructors - ++destroyed])();
+    call(registered ? handlers[--registered]
+                    : (struct handler){.plain = __fini_array_start[destructors - ++destroyed]});
 }

@@ -1,6 +1,11 @@
 #include <stdint.h>
 #include <string.h>
 
+/* A GPU takes as long to load or store a byte as to move this many, but they must be aligned. */
+typedef unsigned char bulk __attribute__((vector_size(16), may_alias));
+
+static bool is_aligned(uintptr_t address) { return address % sizeof(bulk) == 0; }
+
 void *memchr(const void *bytes, int c, size_t size) {
   for (const unsigned char *at = bytes; size--; at++)
     if (*at == (unsigned char)c) return (void *)at;
@@ -14,7 +19,11 @@ int memcmp(const void *a, const void *b, size_t size) {
 }
 
 void *memcpy(void *restrict to, const void *restrict from, size_t size) {
-  for (size_t i = 0; i < size; i++) ((char *)to)[i] = ((const char *)from)[i];
+  size_t i = 0;
+  if (is_aligned((uintptr_t)to | (uintptr_t)from))
+    for (; size - i >= sizeof(bulk); i += sizeof(bulk))
+      *(bulk *)((char *)to + i) = *(const bulk *)((const char *)from + i);
+  for (; i < size; i++) ((char *)to)[i] = ((const char *)from)[i];
   return to;
 }
 
@@ -27,6 +36,10 @@ void *memmove(void *to, const void *from, size_t size) {
 }
 
 void *memset(void *to, int c, size_t size) {
-  for (size_t i = 0; i < size; i++) ((char *)to)[i] = (char)c;
+  size_t i = 0;
+  if (is_aligned((uintptr_t)to))
+    for (; size - i >= sizeof(bulk); i += sizeof(bulk))
+      *(bulk *)((char *)to + i) = (bulk){} + (unsigned char)c;
+  for (; i < size; i++) ((char *)to)[i] = (char)c;
   return to;
 }

@@ -27,10 +27,13 @@ char *strncpy(char *restrict to, const char *restrict from, size_t size) {
   return memcpy(to, from, copied);
 }
 
-char *strcat(char *restrict to, const char *restrict from) {
-  memcpy(to + strlen(to), from, strlen(from) + 1);
+[[gnu::weak]] char *strncat(char *restrict to, const char *restrict from, size_t limit) {
+  size_t size = strnlen(from, limit);
+  ((char *)memcpy(to + strlen(to), from, size))[size] = '\0';
   return to;
 }
+
+char *strcat(char *restrict to, const char *restrict from) { return strncat(to, from, SIZE_MAX); }
 
 char *strchr(const char *text, int c) { return memchr(text, c, strlen(text) + 1); }
 

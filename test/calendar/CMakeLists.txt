@@ -33,7 +33,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/libc/calendar/*.c)
 list(FILTER sources EXCLUDE REGEX "/static_[a-z]+\\.c$")
 set(renames asctime_r ctime_r daylight difftime gmtime_r localtime_r mktime strftime strptime timegm
-  timezone tzname tzset)
+  timelocal timezone tzname tzset)
 list(TRANSFORM renames REPLACE ".+" "\\0=ours_\\0")
 add_library(ours OBJECT ${sources})
 target_compile_definitions(ours PRIVATE ${renames})

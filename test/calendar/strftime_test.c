@@ -45,6 +45,8 @@ static struct tm random_input(uint64_t *seed) {
 
 static bool differs_on_purpose(const char *format, int conversion, const struct tm *tm) {
   bool usual_date = tm->tm_year >= -1900 && (unsigned)tm->tm_mon < 99 && (unsigned)tm->tm_mday < 99;
+  bool is_narrow = strchr(format, '1') && !strchr(format, '3');
+  if (is_narrow && conversion && strchr("CdegHIjklMmSUVWy", conversion)) return true;
   switch (conversion) {
   case '+': return true;
   case 'b':
@@ -153,6 +155,7 @@ CASE(deliberate_differences) {
   expect("%+12F %+3d", 2024, "+02024-01-02 002");
   expect("%+6Y %012F", -5, "-00005 -00005-01-02");
   expect("%C%y", 335, "0335");
+  expect("%01C %1d %1e %2j %01m %1y", 405, "4 2 2 01 1 5");
   expect("%#Eb", 2024, "%#Eb");
   expect("%7z", 2024, "  +0530");
   expect("%Y %C", INT_MAX + 1900LL, "2147485547 21474855");

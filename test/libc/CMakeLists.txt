@@ -2,4 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *_test.c ${PROJECT_SOURCE_DIR}/examples/*_te
 foreach(source IN LISTS sources)
   test_image(${source})
 endforeach()
+test_image(like_glibc.c)
+glibc_program(like_glibc.c)
+target_link_libraries(like_glibc PRIVATE m)
 shell_tests(libc_test.sh)

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The device library's own tests, which are written with the harness, on every kind of counter.
 
-suite=("$IMAGES"/{clock,sleep,string,timing}_test)
+suite=("$IMAGES"/{clock,sleep,string,system,timing}_test)
 
 device_suite_passes_on_one_thread() {
   expect 0 gputime test "${suite[@]}"
@@ -13,6 +13,11 @@ device_suite_passes_on_a_grid() {
   ! on_host_threads || shape=(--blocks 3 --threads 5)
   expect 0 gputime test "${shape[@]}" "${suite[@]}"
   says '^\[  PASSED  \] [1-9][0-9] tests'
+}
+
+device_library_gives_what_glibc_does() {
+  expect 0 gputime run "$IMAGES/like_glibc"
+  "$GPUTIME_PREFIX/glibc/like_glibc" | diff - ../out || fail "< is glibc's, > is ours"
 }
 
 device_suite_is_clean_under_compute_sanitizer() {
@@ -31,9 +36,13 @@ test_suite_passes_on_odd_counters() {
   done
 }
 
-test_standard_headers_suit_every_version_of_c() {
+test_standard_headers_suit_every_version_of_c_and_cxx() {
   (cd "$SOURCES/libc/std" && printf '#include <%s>\n' *.h sys/*.h) >all.c
   for version in c89 c99 c11 c23; do
     expect 0 gputime cc --target cpu "-std=$version" -Wall -Wextra -Werror -c -o all.o all.c
+  done
+  (cd "$SOURCES/libc/std/c++" && printf '#include <%s>\n' *) >>all.c
+  for version in c++11 c++23; do
+    expect 0 gputime cc --target cpu -xc++ "-std=$version" -Wall -Wextra -Werror -c -o all.o all.c
   done
 }

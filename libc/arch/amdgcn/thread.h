@@ -6,6 +6,7 @@
 #include <gputime/arch/atomic.h>
 
 #define GPUTIME_ARCH_REGISTER "v"
+#define GPUTIME_ARCH_LOCKSTEP 1
 #define GPUTIME_ARCH_LINKER_ARRAY(type, name) extern type name[]
 
 /* The dispatch packet has 16-bit block sizes at byte 4, and grid sizes, in threads, at byte 12. */

@@ -1,3 +1,6 @@
+/* <math.h> is the host's. */
+INPUT(AS_NEEDED(-l:libm.so.6))
+
 /* Keeps constructors from the dynamic linker, which would run them before the page is in place. */
 SECTIONS {
   .gputime.constructors (TYPE = SHT_INIT_ARRAY) : {

@@ -6,6 +6,9 @@
 
 #define GPUTIME_MACHINE_SYMBOL "gputime_cpu_machine"
 
+/* An image has this symbol if it uses shared memory. */
+#define GPUTIME_SHARED_MEMORY_SYMBOL "gputime_cpu_shared_memory"
+
 typedef struct gputime_machine {
   uint64_t (*ticks)(void);
   uint64_t (*cycles)(void);
@@ -14,6 +17,7 @@ typedef struct gputime_machine {
   const gputime_position *(*position)(void);
   void (*end_thread)(void);      /* Does not return. */
   uint32_t (*host_thread)(void); /* Counts from 0 in each launch. */
+  void (*barrier)(void);         /* Waits for each thread of the block that has not ended. */
 } gputime_machine;
 
 #endif

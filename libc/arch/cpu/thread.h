@@ -6,6 +6,7 @@
 #include <gputime/arch/cpu/counter.h>
 
 #define GPUTIME_ARCH_REGISTER "r"
+#define GPUTIME_ARCH_LOCKSTEP 0
 #define GPUTIME_ARCH_LINKER_ARRAY(type, name) extern type name[]
 
 GPUTIME_INLINE gputime_position gputime_thread_position(void) {

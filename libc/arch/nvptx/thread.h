@@ -5,6 +5,7 @@
 #include <gputime/abi/launch.h>
 
 #define GPUTIME_ARCH_REGISTER "r"
+#define GPUTIME_ARCH_LOCKSTEP 0
 
 /* A cubin gathers no sections, so the loader builds the array and points this at it. */
 #define GPUTIME_ARCH_LINKER_ARRAY(type, name) GPUTIME_EXPORT type *name

@@ -3,8 +3,6 @@
 
 #include <time.h>
 
-typedef long suseconds_t;
-
 struct timeval {
   time_t tv_sec;
   suseconds_t tv_usec;
@@ -14,7 +12,9 @@ struct timezone {
   int tz_minuteswest, tz_dsttime;
 };
 
+__BEGIN_DECLS
 int gettimeofday(struct timeval *__restrict now, void *__restrict zone);
+__END_DECLS
 
 static __inline void __timer_set(struct timeval *result, time_t s, suseconds_t us) {
   int carry = (us >= 1000000) - (us < 0);

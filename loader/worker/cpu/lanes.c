@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <setjmp.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,8 @@ struct lane {
   pthread_t thread;
   gputime_position position;
   jmp_buf end;
+  /* Blocks that it has ended in the high half, barriers reached since then in the low one. */
+  _Atomic uint64_t progress;
   struct lane_times times;
 };
 
@@ -33,6 +36,23 @@ static _Thread_local struct lane *self;
 
 static void unflatten(uint64_t index, const uint32_t size[3], uint32_t at[3]) {
   for (int axis = 0; axis < 3; index /= size[axis++]) at[axis] = (uint32_t)(index % size[axis]);
+}
+
+/* Waits until each thread of this block has come as far as this one, or has ended. */
+static void wait_for_block(void) {
+  const struct lanes *lanes = self->lanes;
+  uint64_t threads = gputime_volume(lanes->launch.shape.threads), start_ns = now_ns();
+  const struct lane *first = self - (uint64_t)(self - lanes->lane) % threads;
+  for (const struct lane *lane = first; lane < first + threads; lane++)
+    while (lane->progress < self->progress) {
+      sched_yield();
+      back_off(now_ns() - start_ns);
+    }
+}
+
+static void barrier(void) {
+  self->progress++;
+  wait_for_block();
 }
 
 static void run_thread(const struct launch *launch) {
@@ -53,6 +73,7 @@ static void *run_lane(void *lane) {
        block += lanes->concurrent_blocks) {
     unflatten(block, shape->blocks, self->position.block);
     run_thread(&lanes->launch);
+    self->progress = (self->progress | UINT32_MAX) + 1;
   }
   if (lanes->launch.stamped) self->times.end_ns = now_ns();
   return NULL;
@@ -117,6 +138,7 @@ static void end_thread(void) { _longjmp(self->end, 1); }
 void lanes_equip(gputime_machine *machine) {
   machine->nap = nap;
   machine->position = position;
+  machine->barrier = barrier;
   machine->end_thread = end_thread;
   machine->host_thread = host_thread;
 }

@@ -11,6 +11,7 @@ enum gputime_argument {
   GPUTIME_ARGUMENT_DOUBLE,
   GPUTIME_ARGUMENT_LONG_DOUBLE, /* Travels as a double. */
   GPUTIME_ARGUMENT_POINTER,
+  GPUTIME_ARGUMENT_ERRNO,       /* %m takes no argument, and errno travels in its place. */
   GPUTIME_ARGUMENT_STRING,      /* Travels as 0 for a null pointer, or as 1 and a text. */
   GPUTIME_ARGUMENT_UNSUPPORTED, /* %n, %1$d, wide characters and mistakes. */
 };

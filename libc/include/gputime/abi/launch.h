@@ -29,6 +29,9 @@ GPUTIME_PORTABLE uint64_t gputime_volume(const uint32_t size[3]) {
 #define GPUTIME_RESULTS_SYMBOL "__gputime_results"
 #define GPUTIME_RESULTS_SIZE 128
 
+/* The heap: a region whose first word is its size, which is a multiple of 16. */
+#define GPUTIME_HEAP_SYMBOL "__gputime_heap"
+
 /* The mailbox is host memory through which a thread sends a letter, a run of words, and waits for
  * the answer. A long letter goes in parts. Its name carries the version of all in this file. */
 #define GPUTIME_MAILBOX_SYMBOL "__gputime_mailbox_v1"
@@ -55,7 +58,18 @@ enum gputime_subject {
   GPUTIME_ABORT,   /* the same */
   GPUTIME_FAILURE, /* check, file, "line\0operand\0...", then three gputime_values */
   GPUTIME_RESULT,  /* a gputime_test_record: answers 1 to go on to the next test in the kernel */
+  /* The next three leave bytes for GPUTIME_FETCH. */
+  GPUTIME_SCAN, /* stream, sizeof(long double), format, text: answers as scanf does, and leaves
+                   a word of size and that many bytes for each pointer, then a zero word */
+  GPUTIME_PARSE_REAL, /* 1 to round to a float, text: leaves a gputime_parsed_real */
+  GPUTIME_LOAD_ZONE,  /* 1 if TZ is set, its value: leaves a gputime_zone, and answers its size */
 };
+
+typedef struct gputime_parsed_real {
+  double value;
+  uint32_t length;          /* Of the text that was used. */
+  uint32_t is_out_of_range; /* 1 if strtod set ERANGE. */
+} gputime_parsed_real;
 
 /* A double travels as its bits. */
 typedef union gputime_pun {
@@ -63,6 +77,6 @@ typedef union gputime_pun {
   uint64_t bits;
 } gputime_pun;
 
-enum gputime_stream { GPUTIME_STRING, GPUTIME_STDOUT, GPUTIME_STDERR };
+enum gputime_stream { GPUTIME_STRING, GPUTIME_STDOUT, GPUTIME_STDERR, GPUTIME_STDIN };
 
 #endif

@@ -1,0 +1,25 @@
+/* A lock among all the threads of a launch. */
+#ifndef GPUTIME_STDLIB_LOCK_H
+#define GPUTIME_STDLIB_LOCK_H
+
+#include <gputime/thread.h>
+
+/* Call these inside GPUTIME_EACH_LANE. A lock starts as 0. A thread that is alone skips them. */
+static inline void lock(uint32_t *word) {
+  if (gputime_thread_count() == 1) return;
+  for (uint32_t wait_ns = 256; gputime_arch_exchange(word, 1);) {
+    gputime_arch_nap(wait_ns);
+    if (wait_ns < 1 << 17) wait_ns *= 2; /* Waiters must not slow the holder's own accesses. */
+  }
+}
+
+static inline void unlock(uint32_t *word) {
+  if (gputime_thread_count() > 1) gputime_arch_exchange(word, 0);
+}
+
+/* Runs a statement under a lock. The statement must not leave by `return` or `break`. */
+#define LOCKED(word) \
+  GPUTIME_EACH_LANE  \
+  for (bool held = (lock(word), true); held; held = (unlock(word), false))
+
+#endif
