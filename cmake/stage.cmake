@@ -14,7 +14,7 @@ endfunction()
 
 gputime_stage(libc/include include *.h)
 gputime_stage(libc/arch include/gputime/arch *.h)
-gputime_stage(libc/arch lib/gputime *.ld)
+gputime_stage(libc/arch lib/gputime *.flags *.ld)
 gputime_stage(libc/std lib/gputime/include *.h)
 gputime_stage(libc/std/c++ lib/gputime/include *)
 gputime_stage(loader/lib/include include *.h)

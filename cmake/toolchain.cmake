@@ -22,13 +22,14 @@ if(GPUTIME_CUDA)
   find_program(GPUTIME_NVCC nvcc HINTS ${cuda_roots} PATH_SUFFIXES bin)
 endif()
 
-# What every piece of our own device code is built with, and what each target adds.
-set(GPUTIME_DEVICE_FLAGS -std=gnu23 -O2 -fvisibility=hidden -fno-builtin -nostdlibinc
-  -DGPUTIME_IMAGE -I${GPUTIME_PREFIX}/lib/gputime/include -I${GPUTIME_PREFIX}/include
-  ${GPUTIME_WARNINGS})
-set(GPUTIME_FLAGS_cpu -fPIC -fno-stack-protector)
-set(GPUTIME_FLAGS_nvptx --target=nvptx64-nvidia-cuda -Wno-unknown-cuda-version)
-set(GPUTIME_FLAGS_amdgcn --target=amdgcn-amd-amdhsa -nogpulib)
+# What every piece of our own device code is built with, and what each target adds. `gputime cc`
+# and the lint read the same files.
+set(flags ${PROJECT_SOURCE_DIR}/libc/arch)
+set(GPUTIME_DEVICE_FLAGS @${flags}/common.flags @${flags}/c.flags
+  -I${GPUTIME_PREFIX}/lib/gputime/include -I${GPUTIME_PREFIX}/include ${GPUTIME_WARNINGS})
+foreach(arch cpu nvptx amdgcn)
+  set(GPUTIME_FLAGS_${arch} @${flags}/${arch}/target.flags)
+endforeach()
 
 # gputime_device_compile(OUTPUT SOURCE FLAG...): runs clang on one file of device code.
 function(gputime_device_compile output source)

@@ -1,6 +1,10 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(gputime_libraries REQUIRED IMPORTED_TARGET libelf jansson mxml)
+pkg_check_modules(gputime_libraries REQUIRED IMPORTED_TARGET libelf jansson)
+# report/xml.c opens libxml2 at run time, by the name that goes with these headers.
+find_package(LibXml2 REQUIRED)
+file(REAL_PATH ${LIBXML2_LIBRARY} libxml2)
+string(REGEX MATCH "libxml2\\.so(\\.[0-9]+)?" libxml2 ${libxml2})
 
 # What runtimes embed: the clock and the GPU back ends. It needs only libc.
 file(GLOB sources CONFIGURE_DEPENDS lib/*.c lib/clock/*.c lib/embed/*.c lib/trace/*.c)
@@ -18,6 +22,8 @@ file(GLOB sources CONFIGURE_DEPENDS cc/*.c command/*.c image/*.c report/*.c supe
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(gputime_loader STATIC ${sources})
 target_link_libraries(gputime_loader PUBLIC gputime_core PkgConfig::gputime_libraries m)
+target_include_directories(gputime_loader SYSTEM PRIVATE ${LIBXML2_INCLUDE_DIRS})
+target_compile_definitions(gputime_loader PRIVATE GPUTIME_LIBXML2="${libxml2}")
 target_compile_definitions(gputime_loader PUBLIC GPUTIME_VERSION="${PROJECT_VERSION}"
   GPUTIME_CLANG="${GPUTIME_CLANG}" GPUTIME_CLANG_VERSION="${GPUTIME_CLANG_VERSION}")
 

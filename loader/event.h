@@ -1,65 +1,108 @@
-/* Devices are opened in a worker process, because a fault ruins a process for good. The worker
- * tells its supervisor all that happens as a stream of events. */
+/* All that crosses between the command's two processes. Devices are opened in a worker, because a
+ * fault ruins a process for good. The supervisor starts it with an assignment, sends it lists of
+ * jobs, and hears all that happens as a stream of events. */
 #ifndef GPUTIME_EVENT_H
 #define GPUTIME_EVENT_H
 
-#include <stdio.h>
-
-#include <gputime/abi/launch.h>
 #include <gputime/detail/elapsed.h>
+
+#include "image/image.h"
+#include "lib/failure.h"
+
+/* Which device, and how to treat it. */
+struct device_choice {
+  const struct backend *backend; /* NULL until it has been chosen. */
+  int ordinal;
+  gputime_options clock;
+  gputime_shape shape; /* For a program, and for a test that gives none of its own. */
+};
+
+/* What a worker knows from its start. It is a forked process, so pointers stay good. */
+struct assignment {
+  struct device_choice device;
+  const images *images;
+  char *const *argv;    /* For a program's main. */
+  bool traced;          /* Send EVENT_TRACE and EVENT_TRACED. */
+  bool stop_at_failure; /* Leave the rest of a list undone. */
+};
+
+/* The worker's ends of its two lines to the supervisor. */
+struct channel {
+  int events_fd, jobs_fd;
+};
+
+/* What a worker process runs. It does not return. */
+typedef void worker_main(const struct assignment *assignment, struct channel channel);
+
+/* A test or a benchmark to run. A list is a size_t count and then the jobs. The supervisor answers
+ * each STEP_WAITING with one, and an empty one tells the worker to finish. */
+struct job {
+  const struct image *image;
+  const struct test *test;
+};
+
+/* What a worker is doing: that decides its time limit, and what gets the blame if it dies. */
+enum step {
+  STEP_OPENING,      /* The device. Every worker starts here. */
+  STEP_WAITING,      /* For a list of jobs. */
+  STEP_LOADING,      /* The job's image. */
+  STEP_CONSTRUCTORS, /* That image's. */
+  STEP_RUNNING,      /* The job's test, or a whole program. */
+  STEP_DESTRUCTORS,  /* Those of the job's image. */
+  STEP_TIDYING,      /* Work of its own, between the others and after them. */
+};
 
 enum event_kind {
   EVENT_DEVICE,   /* The device is open. Text: its description. */
   EVENT_NOTE,     /* Text: a line for stderr. */
+  EVENT_STEP,     /* The worker begins `step`, for `job`. */
   EVENT_OUTPUT,   /* Text: what `thread` wrote to `stream`. */
   EVENT_FLUSH,    /* `thread` called fflush. */
-  EVENT_IMAGE,    /* The next test's image is being loaded and its constructors run. */
-  EVENT_STARTED,  /* The next test, or the program, is about to run. */
-  EVENT_FAILURE,  /* Text: a failed assertion. */
-  EVENT_SKIP,     /* Text: why the test is skipped. */
-  EVENT_MEASURED, /* Text: a benchmark's struct measurement. */
-  EVENT_RESULT,   /* The test has ended. */
-  EVENT_ENDING,   /* The image's destructors are about to run. */
+  EVENT_FAILURE,  /* Text: the letter about a failure or a skip that `thread` of `shape` sent. */
+  EVENT_BLAME,    /* Text: why the running job fails, where no check of its own says so. */
+  EVENT_MEASURED, /* Text: a struct measurement of the running benchmark. */
+  EVENT_RESULT,   /* `job` has ended with `result`. The step is STEP_TIDYING from here. */
   EVENT_TRACE,    /* Text: one event of the trace. */
   EVENT_TRACED,   /* Text: the gputime_trace_totals of one launch. */
-  EVENT_ROUND,    /* Every test in the plan has had its turn. */
 
   /* The last event is always one of these. The text gives the cause. */
   EVENT_FINISHED,    /* With `status`. */
   EVENT_EXITED,      /* The device called exit(status). */
   EVENT_CRASHED,     /* It aborted or faulted. */
+  EVENT_REFUSED,     /* The device cannot do this step, though it may do another test. */
   EVENT_ERROR,       /* gputime cannot go on. */
   EVENT_TIMED_OUT,   /* From the supervisor. */
-  EVENT_INTERRUPTED, /* From the supervisor, which caught signal `status`. */
+  EVENT_INTERRUPTED, /* From the supervisor, which caught a signal. */
 };
 
-/* The `thread` of a launch that has only one. */
-#define ONLY_THREAD GPUTIME_UNKNOWN
-
 struct result {
-  uint64_t failures, skips;
+  uint64_t failures, skips; /* All of them, though only the first few have an event. */
   gputime_elapsed elapsed;
-  uint64_t start_ns;         /* On CLOCK_MONOTONIC, or GPUTIME_UNKNOWN. */
-  bool finished;             /* The test did not leave its kernel early. */
+  bool finished;             /* Every thread reached the test's end, so the device gave the time. */
   uint64_t sent_ns, back_ns; /* If it is traced: the host's clock on each side of its launch. */
 };
 
 struct event {
   enum event_kind kind;
+  enum step step;
   int status, stream;
+  struct job job;
   uint64_t thread;
-  struct result result;
+  union {
+    struct result result;
+    gputime_shape shape;
+  };
   uint64_t sent_ns;
   size_t size; /* Of the text that follows. */
 };
 
-/* The worker's end. Events wait in a buffer until events_flush(). */
-void events_open(int pipe_fd);
-void event_send(struct event event, const char *text, size_t size);
-__attribute__((format(printf, 2, 3))) void event_say(struct event event, const char *format, ...);
-void events_flush(void);
+#define MOST_SAMPLES 40
 
-/* Sends a last event and ends the worker, whatever the device is doing. */
-_Noreturn void worker_end(enum event_kind kind, int status, const char *cause);
+/* A benchmark's samples. Each is of one iteration, less the loop around it. */
+struct measurement {
+  uint64_t iterations, threads;
+  size_t samples;
+  double ns[MOST_SAMPLES], cycles[MOST_SAMPLES]; /* Cycles are NaN where they are unknown. */
+};
 
 #endif

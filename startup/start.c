@@ -1,12 +1,15 @@
 /* The three kernels of a program. _begin and _end run on one thread, _start on every thread. */
 #include <unistd.h>
 
+#include <gputime/abi/image.h>
 #include <gputime/thread.h>
 
 #include "../libc/internal.h"
 
 GPUTIME_ARCH_LINKER_ARRAY(callback, __init_array_start);
 GPUTIME_ARCH_LINKER_ARRAY(callback, __init_array_end);
+
+GPUTIME_GLOBAL gputime_descriptor __gputime_descriptor = GPUTIME_DESCRIPTOR;
 
 uint64_t __gputime_begin_ticks;
 
@@ -20,9 +23,14 @@ GPUTIME_KERNEL void _begin(int argc, char **argv, char **envp) {
     __init_array_start[i]();
 }
 
-GPUTIME_KERNEL void _start(int argc, char **argv, char **envp, uint32_t *status) {
-  int result = main(argc, argv, envp);
-  if (result) gputime_arch_or(status, (uint32_t)result);
+GPUTIME_KERNEL void _start(int argc, char **argv, char **envp, uint32_t *status,
+                           uint64_t *returned) {
+  uint32_t result = (uint32_t)main(argc, argv, envp);
+  /* Of a whole grid that fails, only the first few threads need cross the bus. */
+  if (!result || !(result &= ~*(volatile uint32_t *)status)) return;
+  for (uint32_t bits = result; bits; bits &= bits - 1)
+    gputime_arch_release(&returned[__builtin_ctz(bits)], 1);
+  gputime_arch_or(status, result);
 }
 
 GPUTIME_KERNEL void _end(int status) {

@@ -1,124 +1,78 @@
 #include "compile.h"
 
-#include <ctype.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#define CLANG_CURE \
-  "install clang " GPUTIME_CLANG_VERSION " or later, or set GPUTIME_CLANG to its path"
-
-#define CUDA_CURE "install the CUDA toolkit, and put it on PATH or in CUDA_HOME"
+#include "arguments.h"
+#include "dialect.h"
+#include "gather.h"
+#include "image/descriptor.h"
+#include "literals.h"
+#include "target.h"
+#include "tools.h"
+#include "util/files.h"
+#include "util/process.h"
 
 struct build {
-  const char *target, *library; /* The folder of the target's start-up code and C library. */
-  strings command;              /* What compiling and linking have in common. */
-  size_t own_words;             /* How much of it comes before the user's options. */
-  strings inputs, objects;
-  bool wave64;
+  const char *name; /* The target's. */
+  const struct target *target;
+  strings options; /* The user's. */
+  strings sources, objects;
 };
 
-static bool is_dialect_source(const char *path) {
-  return ends_with(path, ".cu") || ends_with(path, ".hip");
+/* Clang with the flags that every step has. Those in files are shared with our own build. */
+static strings start_command(const struct build *build) {
+  strings command = {0};
+  ADD(command, clang(), WORD("@%s", our_file("common.flags")),
+      WORD("@%s/target.flags", our_file(build->target->folder)), "-flto", "-isystem",
+      our_file("include"), "-isystem", our_file("headers"), "-DGPUTIME_GATHER_TESTS",
+      "-Wno-unused-command-line-argument");
+  /* Code that is undefined must fault where it stands. Left to itself, clang deletes it with all
+   * that follows, and a test runs on into its neighbour. */
+  ADD(command, "-fno-delete-null-pointer-checks", "-mllvm", "-trap-unreachable",
+      "-Wl,-mllvm,-trap-unreachable");
+  build->target->add_compile_flags(&command, build->name, &build->options);
+  return command;
 }
 
-bool is_source(const char *path) { return ends_with(path, ".c") || is_dialect_source(path); }
-
-static bool is_one_of(const char *word, const char *const *words) {
-  while (*words && strcmp(word, *words) != 0) words++;
-  return *words;
-}
-#define IS_ONE_OF(word, ...) is_one_of(word, (const char *[]){__VA_ARGS__, NULL})
-
-static bool is_input(const strings *arguments, const char *const *word) {
-  if (**word == '-' ||
-      (word > arguments->at && IS_ONE_OF(word[-1], "-include", "-MF", "-MT", "-MQ")))
-    return false;
-  return is_source(*word) || IS_ONE_OF(strrchr(*word, '.') ?: "", ".o", ".obj", ".a", ".bc");
-}
-
-const struct backend *backend_of_target(const char *target) {
-  if (!strcmp(target, "cpu")) return &cpu_backend;
-  if (isdigit(*(after(target, "sm_") ?: ""))) return &cuda_backend;
-  if (isdigit(*(after(target, "gfx") ?: ""))) return &hsa_backend;
-  die("--target: \"%s\" is no target; give cpu, or a GPU such as sm_90 or gfx942", target);
-}
-
-/* The folder that holds our bin/, include/ and lib/. */
-static const char *prefix(void) {
-  static const char *folder;
-  if (!folder) folder = dirname(dirname((char *)keep(need(realpath("/proc/self/exe", NULL)))));
-  return folder;
-}
-
-static const char *clang(void) { return getenv("GPUTIME_CLANG") ?: GPUTIME_CLANG; }
-
-/* The llvm-nm that came with that clang. */
-static const char *nm(void) {
-  char *real = realpath(clang(), NULL);
-  return real ? WORD("%s/llvm-nm", dirname((char *)keep(real))) : "llvm-nm";
-}
-
-/* Code object version 5 loads from ROCm 5.2 on, but has no generic targets. */
-static void add_amd_target(struct build *build) {
-  if (after(build->target, "gfx6") || after(build->target, "gfx7"))
-    die("--target: %s has no steady counter; give gfx8 or later", build->target);
-  ADD(build->command, "--target=amdgcn-amd-amdhsa", WORD("-mcpu=%s", build->target), "-nogpulib",
-      strstr(build->target, "generic") ? "-mcode-object-version=6" : "-mcode-object-version=5");
-  /* It must reach the gathered tests, and the library, to which clang 19 does not pass it on. */
-  if (build->wave64)
-    ADD(build->command, "-mwavefrontsize64", "-Wl,-plugin-opt=-mattr=+wavefrontsize64");
-}
-
-static void add_target(struct build *build) {
-  const struct backend *backend = backend_of_target(build->target);
-  const char *arch = backend == &cuda_backend  ? "nvptx"
-                     : backend == &hsa_backend ? "amdgcn"
-                                               : "cpu";
-  build->library = WORD("%s/lib/gputime/%s", prefix(), arch);
-  ADD(build->command, clang());
-  if (backend == &cuda_backend)
-    ADD(build->command, "--target=nvptx64-nvidia-cuda", WORD("-march=%s", build->target),
-        "-Wno-unknown-cuda-version");
-  else if (backend == &hsa_backend)
-    add_amd_target(build);
-  else
-    ADD(build->command, "-fPIC", "-fno-stack-protector");
-  ADD(build->command, "-std=gnu23", "-O2", "-flto", "-fvisibility=hidden", "-fno-builtin",
-      "-fno-math-errno", "-nostdlibinc", "-isystem", WORD("%s/lib/gputime/include", prefix()),
-      "-isystem", WORD("%s/lib/gputime/headers", prefix()), "-DGPUTIME_IMAGE",
-      "-DGPUTIME_GATHER_TESTS", "-Wno-unused-command-line-argument");
-  build->own_words = build->command.count;
+/* Runs clang on one source, or on none if `source` is NULL. */
+static bool run_clang(const struct build *build, const strings *options, const char *source,
+                      const char *output) {
+  bool cxx = source && language_of(source) == LANGUAGE_CXX;
+  EACH (option, *options)
+    if (after(*option, "-x"))
+      cxx = after((*option)[2] || option + 1 == options->at + options->count ? *option + 2
+                                                                             : option[1],
+                  "c++");
+  strings command = start_command(build);
+  ADD(command, WORD("@%s", our_file(cxx ? "c++.flags" : "c.flags")));
+  EACH (option, *options) /* One command may have sources of both languages. */
+    if (!source || !after(*option, "-std=") || cxx == !!strstr(*option, "++"))
+      PUSH(command, *option);
+  if (source) ADD(command, source);
+  if (output) ADD(command, "-o", output);
+  return run_program(command, NULL, CLANG_CURE);
 }
 
 static bool compile_object(void *context, size_t i) {
   const struct build *build = context;
-  if (build->inputs.at[i] == build->objects.at[i]) return true;
-  strings command = {0};
-  add_list(&command, &build->command);
-  ADD(command, "-c", build->inputs.at[i], "-o", build->objects.at[i]);
-  return run_program(command, NULL, CLANG_CURE);
+  strings options = {0};
+  add_list(&options, &build->options);
+  ADD(options, "-c");
+  bool ok = run_clang(build, &options, build->sources.at[i], build->objects.at[i]);
+  free((void *)options.at);
+  return ok;
 }
 
-/* On PATH, or else where the toolkit is usually installed. */
-static const char *cuda_tool(const char *name) {
-  const char *folders =
-      WORD("%s:%s/bin", getenv("PATH") ?: "", getenv("CUDA_HOME") ?: "/usr/local/cuda");
-  for (char *rest = (char *)folders, *folder; (folder = strsep(&rest, ":"));)
-    if (*folder && !access(WORD("%s/%s", folder, name), X_OK)) return WORD("%s/%s", folder, name);
-  return name;
-}
-
-/* Clang would make relocatable code and link that. Given the whole program, ptxas needs half as
- * many registers, which is what lets a block have 1,024 threads. */
 static bool assemble(const struct build *build, const char *ptx, const char *output) {
   char *source = read_file(ptx, &(size_t){0});
   FILE *out = create_file(ptx);
   pool_literals(source, out);
-  if (fclose(out)) die("%s: could not be written; make room in TMPDIR", ptx);
+  close_file(out, ptx);
   strings command = {0};
-  ADD(command, cuda_tool("ptxas"), "-arch", build->target, "-o", output, ptx);
+  ADD(command, cuda_tool("ptxas"), "-arch", build->name, "-o", output, ptx);
   if (strstr(source, ", debug\n"))
     ADD(command, "-g");
   else if (strstr(source, "\t.loc\t"))
@@ -127,92 +81,102 @@ static bool assemble(const struct build *build, const char *ptx, const char *out
   return run_program(command, NULL, CUDA_CURE);
 }
 
-static bool link_image(struct build *build, const char *output) {
-  const struct backend *backend = backend_of_target(build->target);
-  const char *gathered, *object = scratch_path(".o");
-  const char *linked = backend == &cuda_backend ? scratch_path(".ptx") : output;
-  if (!gather_tests(nm(), &build->objects, &gathered)) return false;
-  strings command = {0};
-  if (gathered) {
-    /* Our own source gets none of the user's flags: not their warnings, not their -MD. */
-    struct build ours = {.target = build->target,
-                         .command = build->command,
-                         .inputs = {&gathered, 1},
-                         .objects = {&object, 1}};
-    ours.command.count = build->own_words;
-    if (!compile_object(&ours, 0)) return false;
-  }
-  add_list(&command, &build->command);
-  ADD(command, "-nostdlib", "-fuse-ld=lld", "-o", linked, WORD("%s/start.o", build->library));
-  if (gathered) ADD(command, object);
-  add_list(&command, &build->objects);
-  ADD(command, WORD("%s/libc.a", build->library));
-  if (backend == &cpu_backend)
-    ADD(command, "-shared", "-Wl,-z,defs,-Bsymbolic", "-T", WORD("%s/image.ld", build->library),
-        "-lgcc");
-  if (backend != &cuda_backend) return run_program(command, NULL, CLANG_CURE);
+/* `arguments` are the user's, in their order, with an object in each source's place. */
+static bool link_image(const struct build *build, const strings *arguments, const char *output) {
+  const char *gathered, *object = scratch_path(".o"), *library = our_file(build->target->folder);
+  strings files = linked_files(arguments);
+  bool ok = gather_tests(&files, &gathered);
+  free((void *)files.at);
+  /* Our own source gets none of the user's flags: not their warnings, not their -MD. */
+  if (!ok ||
+      (gathered && !run_clang(build, &(strings){(const char *[]){"-c"}, 1}, gathered, object)))
+    return false;
 
-  ADD(command, "-Wl,--lto-emit-asm");
-  if (!strcmp(GPUTIME_CLANG_VERSION, "19") && !getenv("GPUTIME_CLANG"))
-    ADD(command, "-Wl,-mllvm,--nvptx-lower-global-ctor-dtor"); /* Later versions do so unasked. */
-  return run_program(command, NULL, CLANG_CURE) && assemble(build, linked, output);
+  const char *linked = build->target->links_to_ptx ? scratch_path(".ptx") : output;
+  strings command = start_command(build);
+  ADD(command, "-nostdlib", "-fuse-ld=lld", "-o", linked, WORD("%s/start.o", library));
+  if (gathered) ADD(command, object);
+  add_list(&command, arguments);
+  ADD(command, WORD("%s/libc.a", library));
+  build->target->add_link_flags(&command);
+  return run_program(command, NULL, CLANG_CURE) &&
+         (!build->target->links_to_ptx || assemble(build, linked, output));
 }
 
-/* CUDA and HIP files bring their own library, so they need only our headers. */
-static bool compile_dialect(const char *target, const char *output, const strings *arguments,
-                            bool hip) {
-  if (backend_of_target(target) != (hip ? &hsa_backend : &cuda_backend))
-    die("%s code cannot run on the target %s; choose %s GPU", hip ? "HIP" : "CUDA", target,
-        hip ? "an AMD" : "an NVIDIA");
-  int inputs = 0;
-  EACH (word, *arguments) inputs += is_input(arguments, word);
-  if (!output) die("cc: no output was named; add -o IMAGE");
-  if (inputs > 1) die("cc: a CUDA or HIP image has only one source; #include the others in it");
-  strings command = {0};
-  if (hip)
-    ADD(command, "hipcc", "--genco", "--no-gpu-bundle-output", "-O2",
-        WORD("--offload-arch=%s", target));
-  else /* Left to itself, nvcc only warns of a call to host code, and drops what leads to it. */
-    ADD(command, cuda_tool("nvcc"), "-cubin", WORD("-arch=%s", target),
-        "-Werror=cross-execution-space-call", "-diag-error=20013" /* A constexpr one. */);
-  ADD(command, "-isystem", WORD("%s/lib/gputime/headers", prefix()), "-o", output);
-  add_list(&command, arguments);
-  return run_program(command, NULL, hip ? "install HIP and put hipcc on PATH" : CUDA_CURE);
+/* Checks a new image as the loader will, notes its needs in it, and puts it in its place. */
+static bool finish_image(const char *built, const char *output, const char *name) {
+  struct image image;
+  struct code code;
+  gputime_error error;
+  code.bytes = read_file(built, &code.size);
+  /* A CUDA or HIP file that has no tests is no image, but may be of use as it is. */
+  if (image_parse(&image, name, code, &error))
+    stamp_descriptor(&image);
+  else if (error.status != GPUTIME_NOT_FOUND)
+    die("%s: %s", name, error.message);
+
+  struct stat status;
+  FILE *out = create_file(output);
+  fwrite(code.bytes, 1, code.size, out);
+  if (!fstat(fileno(out), &status) && S_ISREG(status.st_mode) && !access(built, X_OK))
+    fchmod(fileno(out), status.st_mode | (status.st_mode & 0444) >> 2);
+  close_file(out, output);
+  image_free(&image);
+  return true;
+}
+
+static bool compile_and_link(struct build *build, const strings *arguments, const char *output) {
+  strings linked = {0};
+  EACH (word, *arguments) {
+    bool is_source = is_input(arguments, word) && language_of(*word);
+    if (is_source) PUSH(build->objects, scratch_path(".o"));
+    if (strcmp(*word, "-lm") != 0) /* What there is of it is built in. */
+      PUSH(linked, is_source ? build->objects.at[build->objects.count - 1] : *word);
+  }
+  bool ok = run_in_parallel(compile_object, build, build->sources.count) == build->sources.count &&
+            link_image(build, &linked, output);
+  free((void *)linked.at);
+  return ok;
+}
+
+/* For -c, -S, -E and their kin. */
+static bool compile_only(const struct build *build, const char *output) {
+  if (output && build->sources.count > 1)
+    die("cc: -o names one file, and there are several sources; compile them one at a time");
+  bool ok = build->sources.count || run_clang(build, &build->options, NULL, output);
+  EACH (source, build->sources) ok = run_clang(build, &build->options, *source, output) && ok;
+  return ok;
 }
 
 bool compile(const char *target, const char *output, const strings *arguments) {
-  struct build build = {.target = target};
+  struct build build = {target, target_named(target)};
+  const char *first_input = NULL, *dialect_source = NULL;
   bool links = true;
   EACH (word, *arguments) {
-    if (is_input(arguments, word) && access(*word, R_OK))
-      free(read_file(*word, &(size_t){0})); /* To say why. */
-    if (is_input(arguments, word) && is_dialect_source(*word))
-      return compile_dialect(target, output, arguments, ends_with(*word, ".hip"));
-    if (!strcmp(*word, "-mcode-object-version=4"))
-      die("%s: images need the implicit arguments of version 5 or later; leave it out", *word);
-    build.wave64 |= !strcmp(*word, "-mwavefrontsize64");
     links &= !IS_ONE_OF(*word, "-c", "-S", "-E", "-M", "-MM", "-fsyntax-only", "--version");
+    if (!is_input(arguments, word)) {
+      PUSH(build.options, *word);
+      continue;
+    }
+    if (access(*word, R_OK)) free(read_file(*word, &(size_t){0})); /* It dies with the reason. */
+    first_input = first_input ?: *word;
+    if (language_of(*word)) PUSH(build.sources, *word);
+    if (language_of(*word) >= LANGUAGE_CUDA) dialect_source = *word;
   }
 
-  add_target(&build);
-  EACH (word, *arguments) {
-    if (!strcmp(*word, "-lm")) continue; /* What there is of it is built in. */
-    strings *list = links && is_input(arguments, word) ? &build.inputs : &build.command;
-    PUSH(*list, *word);
+  bool ok;
+  if (!links && !dialect_source) {
+    ok = compile_only(&build, output);
+  } else {
+    if (!first_input) die("cc: no C, C++, CUDA or HIP source was named; see `gputime --help`");
+    if (!output) die("cc: no output was named; add -o IMAGE");
+    const char *built = scratch_path(".image");
+    ok = (dialect_source ? compile_dialect(target, built, arguments, dialect_source)
+                         : compile_and_link(&build, arguments, built)) &&
+         finish_image(built, output, dialect_source ?: first_input);
   }
-  if (!links) {
-    if (output) ADD(build.command, "-o", output);
-    return run_program(build.command, NULL, CLANG_CURE);
-  }
-  if (!build.inputs.count) die("cc: no .c, .cu or .hip source was named; see `gputime --help`");
-
-  if (!output) die("cc: no output was named; add -o IMAGE");
-
-  EACH (input, build.inputs) PUSH(build.objects, is_source(*input) ? scratch_path(".o") : *input);
-  bool ok = run_in_parallel(compile_object, &build, build.inputs.count) == build.inputs.count &&
-            link_image(&build, output);
-  free((void *)build.command.at);
-  free((void *)build.inputs.at);
+  free((void *)build.options.at);
+  free((void *)build.sources.at);
   free((void *)build.objects.at);
   return ok;
 }

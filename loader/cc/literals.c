@@ -1,9 +1,9 @@
-/* Pools the string literals in a PTX file. The driver takes 6 us to load and unload each variable,
- * and every assertion has a literal. LLVM's own pass for this needs aliases, which PTX lacks. */
+#include "literals.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "compile.h"
+#include "util/util.h"
 
 /* LLVM writes a literal as TYPE NAME "_$_12[5] = {104, 105};", less any zeros at its end. */
 #define TYPE ".global .align 1 .b8 "

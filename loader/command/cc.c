@@ -1,33 +1,54 @@
+/* `gputime cc`. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "cc/arguments.h"
 #include "cc/compile.h"
 #include "commands.h"
-#include "inputs.h"
-#include "supervisor/supervisor.h"
+#include "devices.h"
+#include "options.h"
+#include "util/files.h"
+
+static bool is_compiled(const struct file_start *start) {
+  return after(start->bytes, "\177ELF") || after(start->bytes, "BC\xc0\xde");
+}
+
+/* In `gputime cc -o *.c`, the first source would be taken for the output. */
+static void check_cc_output(const char *output, const strings *arguments) {
+  bool gives_text = false;
+  EACH (word, *arguments) {
+    gives_text |= IS_ONE_OF(*word, "-S", "-E", "-M", "-MM");
+    if (is_input(arguments, word) && is_same_file(*word, output))
+      die("%s: it is an input, and would be overwritten; give -o another file", output);
+  }
+  /* Older assembly or dependencies cannot be told from other text, except from a source. */
+  if (!gives_text || language_of(output) || ends_with(output, ".h"))
+    check_output(output, &(struct output_kind){"an image or an object", "-o", is_compiled});
+}
 
 /* All but two flags belong to the compiler, so getopt is of no use here. */
 int command_cc(int argc, char **argv) {
-  static strings arguments;
+  static strings given, arguments;
+  for (int i = 1; i < argc; i++) add_argument(&given, argv[i]);
   char *target = NULL;
   const char *output = NULL;
-  for (int i = 1; i < argc; i++) {
-    bool is_target = !strcmp(argv[i], "--target"), is_output = !strcmp(argv[i], "-o");
-    if ((is_target || is_output) && i + 1 == argc)
-      die("%s: needs a value; see `gputime --help`", argv[i]);
-    if (!strcmp(argv[i], "--help")) print_help();
-    if (is_target || after(argv[i], "--target="))
-      target = is_target ? argv[++i] : strchr(argv[i], '=') + 1;
+  EACH (word, given) {
+    bool is_target = !strcmp(*word, "--target"), is_output = !strcmp(*word, "-o");
+    if ((is_target || is_output) && word + 1 == given.at + given.count)
+      die("%s: needs a value; see `gputime --help`", *word);
+    if (!strcmp(*word, "--help")) print_help();
+    if (is_target || after(*word, "--target="))
+      target = (char *)(is_target ? *++word : after(*word, "--target="));
     else if (is_output)
-      output = argv[++i];
+      output = *++word;
     else
-      PUSH(arguments, argv[i]);
+      PUSH(arguments, *word);
   }
   for (char *c = target; c && *c; c++) *c = (char)tolower(*c);
+  if (output) check_cc_output(output, &arguments);
 
-  bool ok = compile(target ?: find_target(&(struct device_choice){0}), output, &arguments);
-  remove_scratch();
-  honour_interrupt();
-  return ok ? 0 : EXIT_FAILURE;
+  return compile(target ?: find_target(&(struct device_choice){0}), output, &arguments)
+             ? 0
+             : EXIT_FAILURE;
 }

@@ -7,6 +7,7 @@
 #include "lib/now.h"
 #include "options.h"
 #include "util/duration.h"
+#include "worker/runtime.h"
 
 /* Long enough to show the drift to well under 1 ppm. */
 #define DEFAULT_CALIBRATE_NS (200 * MS)
@@ -75,7 +76,7 @@ int command_info(int argc, char **argv) {
   parse_options(&options, INFO, argc, argv);
   if (options.operands.count)
     die("%s: `gputime info` takes only flags; see `gputime --help`", options.operands.at[0]);
-  const struct device_choice *asked = &options.test.device;
+  const struct device_choice *asked = &options.device;
   struct device_choice choice = *asked;
   if (!choice.clock.trust_reported_hz && !choice.clock.calibrate_ns)
     choice.clock.calibrate_ns = DEFAULT_CALIBRATE_NS;
@@ -85,15 +86,17 @@ int command_info(int argc, char **argv) {
   for (size_t i = 0; i < COUNT_OF(BACKENDS); i++) {
     choice.backend = BACKENDS[i];
     if (asked->backend && asked->backend != choice.backend) continue;
-    gputime_error error = {.message = "the driver shows no device"};
+    gputime_error error = {GPUTIME_NO_DEVICE, .message = "the driver shows no device"};
     int count = 0;
     bool ok = choice.backend->count(&count, &error) && count;
-    for (int n = 0; ok && n < (options.ordinal_given ? 1 : count); n++) {
+    for (int n = 0; ok && n < (options.ordinal_from ? 1 : count); n++) {
       choice.ordinal = asked->ordinal + n;
       ok = show(&choice, devices, &error);
     }
     if (ok) continue;
-    if (asked->backend) die("--device %s: %s", choice.backend->name, error.message);
+    if (asked->backend)
+      die("--device %s: %s%s", choice.backend->name,
+          !count && error.status == GPUTIME_NO_DEVICE ? "there is none: " : "", error.message);
     missing ? json_object_set_new(missing, choice.backend->name, json_string(error.message))
             : printf("%s: %s\n", choice.backend->name, error.message);
   }

@@ -4,9 +4,6 @@
 
 #include "options.h"
 
-/* The target of the chosen device; or if none is chosen, of the best one present. */
-const char *find_target(struct device_choice *choice);
-
 /* Reads or compiles each of `paths`, and with `folders` searches those for tests. Chooses the
  * device if the flags did not. Dies on bad input. */
 images load_inputs(struct options *options, const strings *paths, bool folders);

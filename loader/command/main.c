@@ -3,8 +3,8 @@
 
 #include "commands.h"
 #include "options.h"
-#include "report/timeline.h"
-#include "supervisor/supervisor.h"
+#include "util/process.h"
+#include "util/signals.h"
 
 static const char HELP[] =
     "Runs and tests C on a GPU, with true time.\n"
@@ -25,11 +25,13 @@ static const char HELP[] =
     "        [,cycle_hz=N][,cycle_bits=N]  run on the CPU, with these counters\n"
     "  --trace FILE                   write a timeline of `run` or `test`, for Perfetto\n"
     "  -I FOLDER, -D NAME[=VALUE], --cflag=OPTION  for the compiler\n"
+    "  --no-tests                     `run` only main, in an image that has tests too\n"
     "\n"
     "For tests, each also as a GTEST_* variable (benchmarks take the first three flags):\n"
     "  --gtest_list_tests  --gtest_filter=PATTERNS  --gtest_also_run_disabled_tests\n"
     "  --gtest_repeat=N  --gtest_shuffle  --gtest_random_seed=N  --gtest_fail_fast\n"
     "  --gtest_brief  --gtest_color=yes|no|auto  --gtest_output=xml|json[:PATH]\n"
+    "  --gtest_print_time=0|1  --gtest_flagfile=FILE  --gtest_fail_if_no_test_selected\n"
     "  --shard-by-rank                under mpirun or srun, give each rank a share and a GPU\n"
     "\n"
     "A duration has a unit: 500ms, 2s. The exit status is the program's own; or 1 for failed\n"
@@ -50,6 +52,7 @@ int main(int argc, char **argv) {
                   {"run", command_run},
                   {"test", command_test}};
 
+  reset_inheritance();
   if (argc < 2) die("no command was given; see `gputime --help`");
   if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
     print_help();
@@ -57,10 +60,8 @@ int main(int argc, char **argv) {
   for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
     if (strcmp(argv[1], COMMANDS[i].name) != 0) continue;
     int status = COMMANDS[i].run(argc - 1, argv + 1);
-    timeline_close();
-    fflush(stdout);
-    honour_interrupt();
-    if (ferror(stdout)) die("the output could not be written; check where it goes");
+    remove_scratch();
+    finish_output();
     return status;
   }
   die("%s: no such command; see `gputime --help`", argv[1]);

@@ -1,95 +1,94 @@
-/* Running under googletest's sharding, CTest's resource groups, mpirun or srun. */
+#include "schedulers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "options.h"
+#include "util/files.h"
+#include "values.h"
 
-/* mpirun comes first: inside a Slurm job, its own variables are the right ones. */
-static const struct {
-  const char *rank, *size, *local_rank;
+/* Each lists the variables that may hold a value, the best first. One launcher may run inside
+ * another's job, and Slurm is the outermost. */
+#define ALTERNATIVES 4
+static const struct launcher {
+  const char *rank, *size[ALTERNATIVES], *local_rank[ALTERNATIVES];
 } LAUNCHERS[] = {
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
-    {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
-    {"SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID"},
+    {"OMPI_COMM_WORLD_RANK", {"OMPI_COMM_WORLD_SIZE"}, {"OMPI_COMM_WORLD_LOCAL_RANK"}},
+    {"FLUX_TASK_RANK", {"FLUX_JOB_SIZE"}, {"FLUX_TASK_LOCAL_ID"}},
+    {"PALS_RANKID", {"PMI_SIZE", "PALS_WORLD_SIZE", "WORLD_SIZE"}, {"PALS_LOCAL_RANKID"}},
+    {"PMI_RANK", {"PMI_SIZE"}, {"MPI_LOCALRANKID", "PMI_LOCAL_RANK", "SLURM_LOCALID"}},
+    {"SLURM_PROCID", {"SLURM_STEP_NUM_TASKS", "SLURM_NTASKS"}, {"SLURM_LOCALID"}},
 };
 
-static uint64_t variable(const char *name, int64_t least, int64_t most) {
-  const char *value = getenv(name);
-  if (!value) die("%s is not set; sharding needs it", name);
-  return (uint64_t)parse_integer(name, value, least, most);
+static const struct launcher *find_launcher(void) {
+  for (size_t i = 0; i < COUNT_OF(LAUNCHERS); i++)
+    if (variable(LAUNCHERS[i].rank)) return &LAUNCHERS[i];
+  return NULL;
+}
+
+static const char *first_set(const char *const *names, const char *otherwise) {
+  while (*names && !variable(*names)) names++;
+  return *names ?: otherwise;
+}
+
+static uint64_t number_in(const char *name, int64_t least, int64_t most) {
+  if (!variable(name)) die("%s is not set; sharding needs it", name);
+  return (uint64_t)parse_integer(name, variable(name), least, most);
 }
 
 /* Splits the current shard further, so that ranks and GTEST_TOTAL_SHARDS combine. */
-static uint64_t take_shard(struct test_settings *test, const char *index_name,
-                           const char *count_name) {
-  uint64_t count = variable(count_name, 1, INT32_MAX),
-           index = variable(index_name, 0, (int64_t)count - 1);
-  test->shard += test->shards * index;
-  test->shards *= count;
-  return index;
+static void take_shard(struct plan_settings *plan, const char *index_name, const char *count_name) {
+  uint64_t count = number_in(count_name, 1, INT32_MAX);
+  plan->shard += plan->shards * number_in(index_name, 0, (int64_t)count - 1);
+  plan->shards *= count;
 }
 
-/* Returns what the rank adds to the report's name. */
-static char *follow_rank(struct options *options) {
-  for (size_t i = 0; i < COUNT_OF(LAUNCHERS); i++) {
-    if (!getenv(LAUNCHERS[i].rank)) continue;
-    const char *local_rank =
-        getenv(LAUNCHERS[i].local_rank) ? LAUNCHERS[i].local_rank : "SLURM_LOCALID";
-    if (!options->ordinal_given) {
-      options->test.device.ordinal = (int)variable(local_rank, 0, INT32_MAX);
-      options->test.device.from_scheduler = options->test.device.wrap_ordinal = true;
-    }
-    return text(".%lu", take_shard(&options->test, LAUNCHERS[i].rank, LAUNCHERS[i].size));
-  }
-  die("--shard-by-rank: there is no rank in the environment; start gputime with mpirun or srun");
+/* sbatch and salloc tell their one shell that it is rank 0 of all the tasks. Only srun's tasks
+ * belong to a step with an ordinary number; Slurm's special ones are just below 2^32. */
+static bool is_slurms_own_shell(void) {
+  const char *step = variable("SLURM_STEP_ID") ?: variable("SLURM_STEPID");
+  bool in_step = step ? strtoull(step, NULL, 10) <= INT32_MAX : !!variable("SLURM_STEP_NUM_TASKS");
+  return !in_step && !number_in("SLURM_PROCID", 0, INT32_MAX);
 }
 
-/* Puts the suffix before the extension. */
-static char *with_suffix(const char *path, const char *suffix) {
-  const char *extension = strrchr(basename(path), '.') ?: path + strlen(path);
-  return text("%.*s%s%s", (int)(extension - path), path, suffix, extension);
+static void follow_rank(struct options *options) {
+  const struct launcher *launcher = find_launcher();
+  if (!launcher)
+    die("--shard-by-rank: there is no rank in the environment; start gputime with mpirun or srun");
+  const char *size = first_set(launcher->size, *launcher->size);
+  if (after(launcher->rank, "SLURM") && is_slurms_own_shell() && number_in(size, 1, INT32_MAX) > 1)
+    die("--shard-by-rank: this is a Slurm job's own script, so no other rank would run its share; "
+        "put srun before gputime");
+  take_shard(&options->plan, launcher->rank, size);
+  if (options->ordinal_from != ORDINAL_BY_DEFAULT) return;
+  options->device.ordinal =
+      (int)number_in(first_set(launcher->local_rank, launcher->rank), 0, INT32_MAX);
+  options->ordinal_from = ORDINAL_FROM_RANK;
 }
 
-/* "xml", "xml:FILE" or "xml:FOLDER/", and the same for json. */
-static void name_report(struct options *options, const char *suffix) {
-  const char *output = options->output;
-  size_t length = strcspn(output, ":");
-  bool xml = length == 3 && !strncasecmp(output, "xml", length);
-  if (!xml && !(length == 4 && !strncasecmp(output, "json", length)))
-    die("--gtest_output: \"%s\" is no kind of report; give xml:FILE or json:FILE", output);
-
-  const char *given = output + length + (output[length] != 0),
-             *first = basename(options->operands.at[0]);
-  char *whole =
-      *given && !ends_with(given, "/")
-          ? text("%s", given)
-          : text("%s%s.%s", given, *given && *first ? first : "test_detail", xml ? "xml" : "json");
-  char *path = with_suffix(whole, suffix);
-  *(xml ? &options->test.xml_path : &options->test.json_path) = path;
-  fclose(create_file(path)); /* Find out now, not after the run; and leave no stale report. */
-  free(whole);
+const char *path_for_rank(const struct options *options, const char *path) {
+  const struct launcher *launcher = options->by_rank ? find_launcher() : NULL;
+  if (!path || !launcher) return path;
+  const char *extension = extension_of(path);
+  return WORD("%.*s.%lu%s", (int)(extension - path), path,
+              strtoul(variable(launcher->rank), NULL, 10), extension);
 }
 
 void follow_scheduler(struct options *options) {
-  if (getenv("GTEST_TOTAL_SHARDS") || getenv("GTEST_SHARD_INDEX"))
-    take_shard(&options->test, "GTEST_SHARD_INDEX", "GTEST_TOTAL_SHARDS");
+  /* Bazel sets both spellings, or in some versions only the second. */
+  if (variable("GTEST_TOTAL_SHARDS") || variable("GTEST_SHARD_INDEX"))
+    take_shard(&options->plan, "GTEST_SHARD_INDEX", "GTEST_TOTAL_SHARDS");
+  else if (variable("TEST_TOTAL_SHARDS"))
+    take_shard(&options->plan, "TEST_SHARD_INDEX", "TEST_TOTAL_SHARDS");
   /* Bazel looks for this file to learn that sharding is understood. */
-  const char *status_file = getenv("GTEST_SHARD_STATUS_FILE");
-  if (status_file) fclose(create_file(status_file));
+  const char *sign = variable("GTEST_SHARD_STATUS_FILE") ?: variable("TEST_SHARD_STATUS_FILE");
+  if (sign && !file_start(sign).size) fclose(create_file(sign));
 
   /* "id:1,slots:1", from RESOURCE_GROUPS gpus:1. */
-  const char *id = after(getenv("CTEST_RESOURCE_GROUP_0_GPUS") ?: "", "id:");
-  if (id && !options->ordinal_given) {
-    char *number = text("%.*s", (int)strcspn(id, ","), id);
-    options->test.device.ordinal =
-        (int)parse_integer("CTEST_RESOURCE_GROUP_0_GPUS", number, 0, 9999);
-    options->test.device.from_scheduler = true;
-    options->ordinal_given = true;
-    free(number);
+  const char *id = after(variable("CTEST_RESOURCE_GROUP_0_GPUS") ?: "", "id:");
+  if (id && options->ordinal_from == ORDINAL_BY_DEFAULT) {
+    options->device.ordinal = (int)parse_integer("CTEST_RESOURCE_GROUP_0_GPUS",
+                                                 WORD("%.*s", (int)strcspn(id, ","), id), 0, 9999);
+    options->ordinal_from = ORDINAL_FROM_CTEST;
   }
-
-  char *suffix = options->by_rank ? follow_rank(options) : NULL;
-  if (options->output) name_report(options, suffix ?: "");
-  if (options->trace && suffix) options->trace = with_suffix(options->trace, suffix);
-  free(suffix);
+  if (options->by_rank) follow_rank(options);
 }

@@ -1,11 +1,13 @@
-/* The values that flags take. */
+#include "values.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/now.h"
-#include "options.h"
+#include "util/duration.h"
 #include "worker/cpu/sim.h"
+#include "worker/runtime.h"
 
 static bool is_blank(const char *text) { return !text[strspn(text, " \t\r\n")]; }
 
@@ -27,14 +29,23 @@ bool parse_switch(const char *flag, const char *value) {
   return true;
 }
 
+uint64_t parse_duration_or_off(const char *flag, const char *value) {
+  uint64_t ns = 0;
+  if (strcasecmp(value, "off") != 0 && !parse_duration(value, &ns))
+    die("%s: \"%s\" is not a duration; give a number with its unit, such as 500ms or 2s, or "
+        "\"off\"",
+        flag, value);
+  return ns;
+}
+
 void parse_device(struct options *options, const char *value) {
   size_t length = strcspn(value, ":");
   for (size_t i = 0; i < COUNT_OF(BACKENDS); i++) {
     if (length != strlen(BACKENDS[i]->name) || strncasecmp(value, BACKENDS[i]->name, length) != 0)
       continue;
-    options->test.device.backend = BACKENDS[i];
-    options->ordinal_given = value[length];
-    options->test.device.ordinal =
+    options->device.backend = BACKENDS[i];
+    options->ordinal_from = value[length] ? ORDINAL_FROM_FLAG : ORDINAL_BY_DEFAULT;
+    options->device.ordinal =
         value[length] ? (int)parse_integer("--device", value + length + 1, 0, 9999) : 0;
     return;
   }

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "descriptor.h"
+#include "tests.h"
+
 #if defined(__x86_64__)
 #define EM_HOST EM_X86_64
 #elif defined(__aarch64__)
@@ -83,29 +86,59 @@ static bool read_symbols(struct image *image, Elf *elf) {
     if (symbol.st_shndx == SHN_UNDEF) continue;
     size_t index = symbol.st_shndx == SHN_XINDEX ? large_index : symbol.st_shndx;
     PUSH(image->symbols, (struct symbol){names + symbol.st_name, symbol.st_value, symbol.st_size,
-                                         bytes_of(image, elf, &symbol, index)});
+                                         bytes_of(image, elf, &symbol, index),
+                                         GELF_ST_BIND(symbol.st_info) == STB_LOCAL});
   }
   if (image->symbols.count)
     qsort(image->symbols.at, image->symbols.count, sizeof *image->symbols.at, by_name);
   return true;
 }
 
+static const struct backend *backend_of_machine(unsigned machine) {
+  return machine == EM_CUDA     ? &cuda_backend
+         : machine == EM_AMDGPU ? &hsa_backend
+         : machine == EM_HOST   ? &cpu_backend
+                                : NULL;
+}
+
+static bool check_header(const Elf64_Ehdr *header, gputime_error *error) {
+  const struct backend *backend = backend_of_machine(header->e_machine);
+  if (!backend || header->e_ident[EI_CLASS] != ELFCLASS64)
+    return fail(error, GPUTIME_NOT_FOUND,
+                "an ELF file for another machine (number %d), not an image; " REBUILD,
+                header->e_machine);
+  if (header->e_type == ET_REL)
+    return fail(error, GPUTIME_NOT_FOUND,
+                "an object file, not an image; link it with `gputime cc`");
+  if (header->e_type == ET_CORE || (backend == &cpu_backend && header->e_type == ET_EXEC))
+    return fail(error, GPUTIME_NOT_FOUND, "a %s, not an image; " REBUILD,
+                header->e_type == ET_CORE ? "core file" : "program of the host's");
+  return true;
+}
+
+bool may_be_image(const void *bytes, size_t size) {
+  Elf64_Ehdr header;
+  return size >= SELFMAG && !memcmp(bytes, ELFMAG, SELFMAG) &&
+         (size < sizeof header || check_header(memcpy(&header, bytes, sizeof header), NULL));
+}
+
 static bool read_elf(struct image *image, Elf *elf, gputime_error *error) {
   GElf_Ehdr header;
   if (!gelf_getehdr(elf, &header)) return damaged(error);
-  image->backend = header.e_machine == EM_CUDA     ? &cuda_backend
-                   : header.e_machine == EM_AMDGPU ? &hsa_backend
-                   : header.e_machine == EM_HOST   ? &cpu_backend
-                                                   : NULL;
-  if (!image->backend || gelf_getclass(elf) != ELFCLASS64)
-    return fail(error, GPUTIME_NOT_FOUND,
-                "an ELF file for another machine (number %d), not an image; " REBUILD,
-                header.e_machine);
-  if (header.e_type == ET_REL)
-    return fail(error, GPUTIME_NOT_FOUND,
-                "an object file, not an image; link it with `gputime cc`");
+  if (!check_header(&header, error)) return false;
+  image->backend = backend_of_machine(header.e_machine);
   if (!is_whole(image, elf, &header) || !read_symbols(image, elf)) return damaged(error);
-  return true;
+  return image->symbols.count || image->backend == &cpu_backend ||
+         fail(
+             error, GPUTIME_INVALID,
+             "it was stripped of the symbols that name its kernels; build it again, and keep them");
+}
+
+static bool has_test_lists(const struct image *image) {
+  EACH (symbol, image->symbols)
+    if (after(symbol->name, GPUTIME_LIST_PREFIX) || after(symbol->name, GPUTIME_UNGATHERED_PREFIX))
+      return true;
+  return false;
 }
 
 bool image_parse(struct image *image, const char *path, struct code code, gputime_error *error) {
@@ -113,25 +146,24 @@ bool image_parse(struct image *image, const char *path, struct code code, gputim
   if (!code.size) return fail(error, GPUTIME_INVALID, "the file is empty; build or copy it again");
   if (code.size < SELFMAG || memcmp(code.bytes, ELFMAG, SELFMAG) != 0)
     return fail(error, GPUTIME_INVALID,
-                "neither an ELF image nor a .c, .cu or .hip source; " REBUILD);
+                "neither an ELF image nor a C, C++, CUDA or HIP source; " REBUILD);
 
   elf_version(EV_CURRENT);
   Elf *elf = elf_memory((char *)code.bytes, code.size);
   bool ok = read_elf(image, elf, error);
   elf_end(elf);
-  if (!ok || !image_find_tests(image, error)) return false;
+  if (!ok) return false;
 
   /* A host program's _start is an entry point, not a kernel. */
   bool is_program = image_symbol(image, "_start") &&
                     (image->backend != &cpu_backend || image_symbol(image, "_begin"));
-  if (!is_program && !image->tests.count && !image->benchmarks.count)
+  if (!is_program && !has_test_lists(image))
     return fail(error, GPUTIME_NOT_FOUND,
                 "it has no _start kernel and no tests, so it is foreign or stripped; " REBUILD);
-  if (image_symbol(image, "__llvm_rpc_client") || image_symbol(image, "__llvm_libc_rpc_client"))
-    return fail(error, GPUTIME_INVALID,
-                "it needs LLVM libc's RPC server, which gputime does not have; run it with "
-                "llvm-gpu-loader, or rebuild it with `gputime cc`");
-  return true;
+  if (read_descriptor(image, error)) return read_tests(image, error);
+  /* A search for tests passes over a program that has none, even one that could not be run. */
+  if (error && !has_test_lists(image)) error->status = GPUTIME_NOT_FOUND;
+  return false;
 }
 
 void image_free(struct image *image) {

@@ -2,15 +2,19 @@
 #ifndef GPUTIME_IMAGE_H
 #define GPUTIME_IMAGE_H
 
-#include <gputime/abi/test.h>
+#include <gputime/abi/image.h>
 
 #include "lib/device.h"
 #include "util/util.h"
+
+/* The cure for an image or an object that this loader cannot serve. */
+#define RECOMPILE "compile it again with this gputime"
 
 struct symbol {
   const char *name;
   uint64_t value, size;
   const char *bytes; /* Its initial contents, if the file holds them. */
+  bool is_local;     /* No other file could have linked to it. */
 };
 
 struct test {
@@ -30,9 +34,16 @@ struct image {
   const char *path; /* As the user gave it: for a compiled source, the source. */
   struct code code;
   const struct backend *backend;
-  LIST(struct symbol) symbols; /* Sorted by name. */
-  test_list tests, benchmarks; /* Suite by suite, in the order written. */
+  gputime_descriptor descriptor; /* An image from another toolchain has none, and gets ours. */
+  LIST(struct symbol) symbols;   /* Sorted by name. */
+  test_list tests, benchmarks;   /* Suite by suite, in the order written. */
 };
+
+typedef LIST(struct image) images;
+
+/* Whether a file that starts with these bytes can be an image. If not, it is plainly something
+ * else, such as an object or a core file. */
+bool may_be_image(const void *bytes, size_t size);
 
 /* Takes over `code`, which image_free() frees even if this fails. A sound ELF file that is no image
  * is a GPUTIME_NOT_FOUND error. */
@@ -43,7 +54,8 @@ const struct symbol *image_symbol(const struct image *image, const char *name);
 
 bool image_has_main(const struct image *image);
 
-/* The second half of image_parse(). */
-bool image_find_tests(struct image *image, gputime_error *error);
+static inline const test_list *image_tests(const struct image *image, bool benchmarks) {
+  return benchmarks ? &image->benchmarks : &image->tests;
+}
 
 #endif

@@ -1,8 +1,7 @@
-/* The tests and benchmarks in an image, from the lists that <gputime/abi/test.h> describes. */
+#include "tests.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-#include "image.h"
 
 /* Takes one string off the front of a list. */
 static const char *take(const char **at, const char *end) {
@@ -11,11 +10,12 @@ static const char *take(const char **at, const char *end) {
   return zero ? string : NULL;
 }
 
-static bool read_list(test_list *found, const struct symbol *list, const char *kernel_id) {
+static bool read_list(test_list *found, const struct symbol *list, const char *kernel_id,
+                      size_t options_size) {
   struct test test = {.kernel_id = kernel_id};
-  if (!list->bytes || list->size < sizeof test.options) return false;
-  memcpy(&test.options, list->bytes, sizeof test.options);
-  for (const char *at = list->bytes + sizeof test.options, *end = list->bytes + list->size;
+  if (!list->bytes || list->size < options_size) return false;
+  memcpy(&test.options, list->bytes, options_size);
+  for (const char *at = list->bytes + options_size, *end = list->bytes + list->size;
        at < end && *at; test.index++) {
     const char *name = take(&at, end), *line = take(&at, end), *file = take(&at, end);
     const char *dot = name ? strchr(name, '.') : NULL;
@@ -42,7 +42,9 @@ static int by_name(const void *a, const void *b) {
   return strcmp(((const struct test *)a)->name, ((const struct test *)b)->name);
 }
 
-static bool put_in_order(struct test *tests, size_t count, gputime_error *error) {
+bool order_tests(test_list *list, gputime_error *error) {
+  struct test *tests = list->at;
+  size_t count = list->count;
   if (!count) return true;
 
   /* Rank each test by its place in the sources, then give a suite the rank of its first test. */
@@ -64,14 +66,19 @@ static bool put_in_order(struct test *tests, size_t count, gputime_error *error)
   return true;
 }
 
-bool image_find_tests(struct image *image, gputime_error *error) {
+bool read_tests(struct image *image, gputime_error *error) {
   EACH (symbol, image->symbols) {
+    const char *lost = symbol->is_local ? NULL : after(symbol->name, GPUTIME_UNGATHERED_PREFIX);
+    if (lost)
+      return fail(error, GPUTIME_INVALID,
+                  "its test %.*s.%s was linked in a way that `gputime cc` cannot follow, and would "
+                  "not run; name that object or archive itself",
+                  (int)strcspn(lost, "$"), lost, strchr(lost, '$') ? strchr(lost, '$') + 1 : "");
     const char *kernel_id = after(symbol->name, GPUTIME_LIST_PREFIX);
     if (kernel_id &&
         !read_list(*kernel_id == GPUTIME_BENCH_MARK ? &image->benchmarks : &image->tests, symbol,
-                   kernel_id))
+                   kernel_id, image->descriptor.test_options_size))
       return fail(error, GPUTIME_INVALID, "its list of tests is damaged; build or copy it again");
   }
-  return put_in_order(image->tests.at, image->tests.count, error) &&
-         put_in_order(image->benchmarks.at, image->benchmarks.count, error);
+  return order_tests(&image->tests, error) && order_tests(&image->benchmarks, error);
 }

@@ -1,10 +1,21 @@
 #include "bench_output.h"
 
+#include <jansson.h>
 #include <math.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-void table_start(const char *device, int name_width) {
+#include "console.h"
+#include "summary.h"
+
+static struct {
+  int name_width;
+  bool json;
+  json_t *report;
+} output;
+
+static void table_start(const char *device, int name_width) {
   printf("Device: %s\n%-*s %-6s %12s %12s %12s %7s %8s  %s\n", device, name_width, "", "", "median",
          "minimum", "95th pct", "spread", "threads", "samples x iterations");
 }
@@ -22,7 +33,7 @@ static void print_row(const char *name, int name_width, const char *unit, const 
   printf(" %6.2f%%", 100 * summary.of[SPREAD]);
 }
 
-void table_add(const char *name, int name_width, const struct measurement *measured) {
+static void table_add(const char *name, int name_width, const struct measurement *measured) {
   print_row(name, name_width, "ns", measured->ns, measured->samples);
   printf(" %8lu  %zu x %lu\n", measured->threads, measured->samples, measured->iterations);
   print_row("", name_width, "cycles", measured->cycles, measured->samples);
@@ -30,7 +41,7 @@ void table_add(const char *name, int name_width, const struct measurement *measu
 }
 
 /* A name that is not UTF-8 is left out. */
-json_t *report_start(const char *device, const char *path) {
+static json_t *report_start(const char *device, const char *path) {
   char date[32], host[256] = "";
   strftime(date, sizeof date, "%FT%T+00:00", gmtime(&(time_t){time(NULL)}));
   gethostname(host, sizeof host - 1);
@@ -48,9 +59,10 @@ static void add_run(json_t *report, json_t *common, json_t *own, double ns, doub
   json_array_append_new(json_object_get(report, "benchmarks"), own);
 }
 
-void report_add(json_t *report, const struct entry *entry, const struct measurement *measured) {
+static void report_add(json_t *report, const struct entry *entry,
+                       const struct measurement *measured) {
   static const char *const NAMES[STATISTICS] = {"median", "min", "p95", "mean", "stddev", "cv"};
-  const char *name = entry->test->name;
+  const char *name = entry->job.test->name;
   json_t *common = json_pack("{ss sI si ss sI sI ss}", "run_name", name, "family_index",
                              (json_int_t)entry->id, "per_family_instance_index", 0, "run_type",
                              "aggregate", "repetitions", (json_int_t)measured->samples, "threads",
@@ -70,4 +82,53 @@ void report_add(json_t *report, const struct entry *entry, const struct measurem
                       (json_int_t)measured->samples),
             ns.of[i], cycles.of[i]);
   json_decref(common);
+}
+
+void bench_output_open(const struct plan *plan, bool json) {
+  output.json = json;
+  EACH (entry, plan->entries)
+    if ((int)strlen(entry->job.test->name) > output.name_width)
+      output.name_width = (int)strlen(entry->job.test->name);
+}
+
+static void show_event(const struct entry *entry, const struct event *event, const char *text) {
+  if (event->kind != EVENT_MEASURED) {
+    struct event aside = *event;
+    aside.stream = GPUTIME_STDERR;
+    print_event(&aside, text);
+    return;
+  }
+  struct measurement measured;
+  memcpy(&measured, text, sizeof measured);
+  if (output.json)
+    report_add(output.report, entry, &measured);
+  else
+    table_add(entry->job.test->name, output.name_width, &measured);
+}
+
+void bench_output_hear(const struct plan *plan, const struct news *news) {
+  const struct entry *entry = plan->entries.at + plan->next;
+  switch (news->kind) {
+  case NEWS_DEVICE:
+    if (output.json)
+      output.report = report_start(plan->device, entry->job.image->path);
+    else
+      table_start(plan->device, output.name_width);
+    break;
+  case NEWS_ENTRY_END:
+    if (entry->verdict != PASSED)
+      note("%s %s", entry->job.test->name, entry->verdict == FAILED ? "failed" : "was skipped");
+    break;
+  case NEWS_FAILURE: write_failure(stderr, news->failure); break;
+  case NEWS_EVENT: show_event(entry, news->event, news->text); break;
+  default: break;
+  }
+}
+
+void bench_output_close(const struct plan *plan) {
+  if (output.report && (!plan->error || plan->next)) {
+    json_dumpf(output.report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
+    putchar('\n');
+  }
+  json_decref(output.report);
 }

@@ -1,16 +1,14 @@
-/* What a run of benchmarks prints: a table, or Google Benchmark's JSON. */
-#ifndef GPUTIME_OUTPUT_H
-#define GPUTIME_OUTPUT_H
+/* What a run of benchmarks prints: a table, or Google Benchmark's JSON. Only those results go to
+ * stdout. */
+#ifndef GPUTIME_BENCH_OUTPUT_H
+#define GPUTIME_BENCH_OUTPUT_H
 
-#include <jansson.h>
+#include "supervisor/blame.h"
 
-#include "worker/measure.h"
+void bench_output_open(const struct plan *plan, bool json);
+listener bench_output_hear;
 
-void table_start(const char *device, int name_width);
-void table_add(const char *name, int name_width, const struct measurement *measured);
-
-/* A report with no benchmarks yet. */
-json_t *report_start(const char *device, const char *path);
-void report_add(json_t *report, const struct entry *entry, const struct measurement *measured);
+/* Prints the JSON, with whatever figures came before an error. */
+void bench_output_close(const struct plan *plan);
 
 #endif

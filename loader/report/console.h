@@ -2,22 +2,25 @@
 #ifndef GPUTIME_CONSOLE_H
 #define GPUTIME_CONSOLE_H
 
-#include "supervisor/plan.h"
+#include "supervisor/blame.h"
+
+struct console_settings {
+  bool brief, color;
+  enum {
+    TIMES_FINE,     /* "96 ns" */
+    TIMES_WHOLE_MS, /* "0 ms", which is all that tools made for googletest can read. */
+    TIMES_HIDDEN,
+  } times;
+  strings rerun_flags; /* Those of the user's flags that a rerun needs. */
+};
 
 void console_list(const struct plan *plan);
 
-void console_device(const struct plan *plan, const char *device);
-void console_round_start(const struct plan *plan);
-void console_round_end(const struct plan *plan, uint64_t wall_ns);
+/* Call this first. The settings must outlast the run. */
+void console_open(const struct console_settings *settings);
+listener console_hear;
 
-/* Both are for entry `next`. */
-void console_test_start(const struct plan *plan);
-void console_test_end(const struct plan *plan, enum verdict verdict, uint64_t ns);
-
-/* What the device printed. */
-void console_output(const struct event *event, const char *text);
-
-/* Whole lines of the runner's own. */
-void console_message(const char *text);
+/* Writes an EVENT_OUTPUT to the stream that it was meant for, and an EVENT_NOTE to stderr. */
+void print_event(const struct event *event, const char *text);
 
 #endif

@@ -2,9 +2,7 @@
 #ifndef GPUTIME_SUMMARY_H
 #define GPUTIME_SUMMARY_H
 
-#include <stddef.h>
-
-#define MOST_SAMPLES 40
+#include "event.h"
 
 enum statistic { MEDIAN, MINIMUM, P95, MEAN, STDDEV, SPREAD, STATISTICS };
 

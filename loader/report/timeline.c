@@ -3,46 +3,41 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <gputime/abi/span.h>
 
 #include "lib/now.h"
-#include "lib/trace/spans.h"
+#include "lib/trace/json.h"
+#include "util/files.h"
 
 static struct {
-  const char *path;
+  const char *path; /* NULL unless it is open. */
   struct trace_sink file;
   gputime_trace_totals totals;
-  pid_t owner;
 } timeline;
 
-/* Leaves whole JSON if we die. A worker has a copy of the file, which is not its to end. */
-static void finish_at_exit(void) {
-  if (timeline.path && timeline.owner == getpid()) trace_finish(timeline.file, &timeline.totals);
+/* Another program's trace, such as PyTorch's, is not ours to replace. */
+static bool is_our_trace(const struct file_start *start) {
+  return *start->bytes == '{' && strstr(start->bytes, "\"traceEvents\"") &&
+         strstr(start->bytes, "\"gputime\"");
 }
 
-/* In `gputime test --trace *.c`, the first source would be taken for the trace. */
-static void spare_other_files(const char *path) {
-  struct stat status;
-  FILE *file = !stat(path, &status) && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-  if (!file) return;
-  int first = getc(file);
-  fclose(file);
-  if (first != EOF && first != '{')
-    die("%s: it is not a trace, and would be overwritten; give --trace another file", path);
+/* Leaves whole JSON, whatever ends the run. */
+static void finish_early(const char *cause) {
+  (void)cause;
+  if (timeline.path) trace_finish(timeline.file, &timeline.totals);
 }
 
 void timeline_open(const char *path) {
-  if (!(timeline.path = path)) return;
-  spare_other_files(path);
+  if (!path || timeline.path) return;
+  check_output(path, &(struct output_kind){"a trace of gputime's", "--trace", is_our_trace});
   timeline.file = (struct trace_sink){trace_to_file, create_file(path)};
-  timeline.owner = getpid();
-  atexit(finish_at_exit);
+  timeline.path = path;
+  before_untimely_end(finish_early);
   trace_start(timeline.file);
   trace_name_row(timeline.file, TEST_ROW, "tests");
   trace_name_row(timeline.file, LAUNCH_ROW, "launches");
+  if (fflush(timeline.file.context)) timeline_close(); /* It dies: better now than after the run. */
 }
 
 void timeline_close(void) {
@@ -60,60 +55,30 @@ void timeline_close(void) {
          path, totals->dropped, totals->unclosed ? " or more" : "", GPUTIME_SPANS_SIZE >> 20);
 }
 
-bool timeline_is_open(void) { return timeline.path; }
-
-static void send_event(void *unused, const char *bytes, size_t size) {
-  (void)unused;
-  event_send((struct event){.kind = EVENT_TRACE}, bytes, size);
-}
-
-bool timeline_add_launch(struct program *program, const char *kernel, const gputime_shape *shape,
-                         gputime_error *error) {
-  const struct trace_sink sink = {send_event, NULL};
-  struct device *device = program->runtime->device;
-  const gputime_page *page = &program->runtime->page;
-  if (!page->frequency_hz)
-    return fail(error, GPUTIME_INVALID,
-                "--trace needs a clock rate, and the driver gives none; drop --calibrate off");
-  uint64_t start_ns, end_ns;
-  if (!device->backend->times(device, &start_ns, &end_ns, error)) return false;
-  program->back_ns = now_ns();
-
-  uint64_t now_ticks = gputime_host_ns_to_ticks(program->runtime->clock, program->back_ns);
-  gputime_trace_totals totals = {.error_ns = gputime_page_error_ns(page, now_ticks),
-                                 .step_ns = gputime_page_step_ns(page)};
-  struct span_buffer spans = {device, (void *)program->spans, GPUTIME_SPANS_SIZE};
-  if (spans.at && !(trace_spans(sink, &spans, page, &totals, error) && empty_spans(&spans, error)))
-    return false;
-  event_send((struct event){.kind = EVENT_TRACED}, (const char *)&totals, sizeof totals);
-
-  bool stamped = start_ns != GPUTIME_UNKNOWN;
-  char *arguments =
-      text("\"blocks\":%lu,\"threads\":%lu,\"timed_by\":\"%s\",\"error_ns\":%lu,\"dropped\":%lu",
-           gputime_volume(shape->blocks), gputime_volume(shape->threads),
-           stamped ? "device" : "host", totals.error_ns, totals.dropped);
-  trace_event(sink, LAUNCH_ROW, "launch", kernel, stamped ? start_ns : program->sent_ns,
-              stamped ? end_ns : program->back_ns, arguments);
-  free(arguments);
-  return true;
-}
-
-bool timeline_takes(const struct event *event, const char *text) {
+void timeline_add_event(const struct event *event, const char *text) {
   if (event->kind == EVENT_TRACE) trace_to_file(timeline.file.context, text, event->size);
-  if (event->kind != EVENT_TRACED) return event->kind == EVENT_TRACE;
+  if (event->kind != EVENT_TRACED) return;
   gputime_trace_totals launch, *all = &timeline.totals;
   memcpy(&launch, text, sizeof launch);
   *all = (gputime_trace_totals){
       all->spans + launch.spans, all->dropped + launch.dropped, all->unclosed + launch.unclosed,
       launch.error_ns > all->error_ns ? launch.error_ns : all->error_ns, launch.step_ns};
-  return true;
 }
 
-void timeline_add_test(const char *name, const char *verdict, uint64_t start_ns, uint64_t end_ns,
-                       uint64_t body_ns) {
-  char *arguments =
-      text(body_ns == GPUTIME_UNKNOWN ? "\"verdict\":\"%s\"" : "\"verdict\":\"%s\",\"body_ns\":%lu",
-           verdict, body_ns);
-  trace_event(timeline.file, TEST_ROW, "test", name, start_ns, end_ns, arguments);
+static void add_test(const char *name, const struct outcome *outcome, uint64_t start_ns) {
+  static const char *const VERDICTS[] = {[PASSED] = "passed", "skipped", "failed"};
+  const struct result *result = &outcome->result;
+  bool timed = result->finished && result->elapsed.ns != GPUTIME_UNKNOWN;
+  char *arguments = text(timed ? "\"verdict\":\"%s\",\"body_ns\":%lu" : "\"verdict\":\"%s\"",
+                         VERDICTS[outcome->verdict], result->elapsed.ns);
+  /* A test that stopped its worker has only the times at which we heard of it. */
+  trace_event(timeline.file, TEST_ROW, "test", name, result->sent_ns ?: start_ns,
+              result->back_ns ?: now_ns(), arguments);
   free(arguments);
+}
+
+void timeline_hear(const struct plan *plan, const struct news *news) {
+  if (news->kind == NEWS_EVENT) timeline_add_event(news->event, news->text);
+  if (news->kind == NEWS_ENTRY_END && timeline.path)
+    add_test(plan->entries.at[plan->next].job.test->name, news->outcome, news->start_ns);
 }

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGEST_SEED 99999 /* googletest's. */
-
 /* Matches against the pattern that ends at `end`, going back only to the last star. */
 static bool glob_matches(const char *pattern, const char *end, const char *name) {
   for (const char *star = NULL, *resume = NULL; *name;) {
@@ -55,38 +53,28 @@ static int by_keys(const void *left, const void *right) {
 static void shuffle(struct plan *plan) {
   if (!plan->settings->shuffle || plan->settings->list || !plan->entries.count) return;
   EACH (entry, plan->entries) {
-    const char *path = entry->image->path, *name = entry->test->name;
+    const char *path = entry->job.image->path, *name = entry->job.test->name;
     entry->keys[0] = hash_of(path, strlen(path), plan_seed(plan));
-    entry->keys[1] = hash_of(name, (size_t)entry->test->suite_length, plan_seed(plan));
+    entry->keys[1] = hash_of(name, (size_t)entry->job.test->suite_length, plan_seed(plan));
     entry->keys[2] = hash_of(name, strlen(name), plan_seed(plan));
   }
   qsort(plan->entries.at, plan->entries.count, sizeof *plan->entries.at, by_keys);
 }
 
-void plan_make(struct plan *plan, const images *images, const struct test_settings *settings) {
+void plan_make(struct plan *plan, const images *images, const struct plan_settings *settings) {
   *plan = (struct plan){.settings = settings, .started = time(NULL)};
   size_t runnable = 0;
   EACH (image, *images)
-    EACH (test, image->tests) {
+    EACH (test, *image_tests(image, settings->benchmarks)) {
       if (!filter_matches(settings->filter, test->name)) continue;
       plan->matched++;
       /* googletest lists disabled tests, and those of every shard. */
       if (!settings->list && is_disabled(test) && !settings->also_disabled)
         plan->disabled++;
       else if (settings->list || runnable++ % settings->shards == settings->shard)
-        PUSH(plan->entries,
-             (struct entry){.image = image, .test = test, .id = plan->entries.count});
+        PUSH(plan->entries, (struct entry){.job = {image, test}, .id = plan->entries.count});
     }
   shuffle(plan);
-}
-
-void plan_free(struct plan *plan) {
-  EACH (entry, plan->entries) {
-    free(entry->outcome.messages);
-    free(entry->outcome.output);
-  }
-  free(plan->entries.at);
-  free(plan->stray_failures);
 }
 
 bool plan_next_round(struct plan *plan) {
@@ -101,17 +89,39 @@ bool plan_next_round(struct plan *plan) {
 size_t plan_suite_end(const struct plan *plan, size_t first) {
   const struct entry *entries = plan->entries.at;
   size_t end = first + 1;
-  while (end < plan->entries.count && entries[end].image == entries[first].image &&
-         entries[end].test->suite_rank == entries[first].test->suite_rank)
+  while (end < plan->entries.count && entries[end].job.image == entries[first].job.image &&
+         entries[end].job.test->suite_rank == entries[first].job.test->suite_rank)
     end++;
   return end;
 }
 
 size_t plan_image_end(const struct plan *plan, size_t first) {
   size_t end = first;
-  while (end < plan->entries.count && plan->entries.at[end].image == plan->entries.at[first].image)
+  while (end < plan->entries.count &&
+         plan->entries.at[end].job.image == plan->entries.at[first].job.image)
     end++;
   return end;
+}
+
+void plan_set_error(struct plan *plan, const char *cause) {
+  if (!plan->error) plan->error = need(strdup(cause));
+}
+
+int plan_status(const struct plan *plan) {
+  return plan->error ? EXIT_CANNOT_GO_ON : plan->failed ? EXIT_TESTS_FAILED : 0;
+}
+
+void outcome_free(struct outcome *outcome) {
+  EACH (kept, outcome->failures) free(kept->storage);
+  free(outcome->failures.at);
+  free(outcome->output.at);
+  *outcome = (struct outcome){0};
+}
+
+struct kept_failure keep_failure(const struct event *event, const char *text) {
+  uint64_t *words = memcpy(need(malloc(event->size + 1)), text, event->size);
+  struct letter letter = {words, words + event->size / 8};
+  return (struct kept_failure){read_failure(letter, event->thread, event->shape), words};
 }
 
 void tally_add(struct tally *tally, enum verdict verdict, uint64_t ns) {

@@ -1,26 +1,23 @@
-/* Starting a worker, following its events, and stopping it. */
+/* Starting a worker, and hearing its events until it is gone. */
 #ifndef GPUTIME_SUPERVISOR_H
 #define GPUTIME_SUPERVISOR_H
 
-#include "event.h"
+#include "whole_lines.h"
 
-/* `text` has a zero after it, and lasts only for the call. */
-typedef void event_handler(void *context, const struct event *event, const char *text);
+struct supervision {
+  worker_main *work;
+  const struct assignment *assignment;
+  uint64_t timeout_ns; /* For each test, or the program. 0 is for ever. */
+  /* Gets each event, with output joined into whole lines. The last says how the worker ended. */
+  event_handler *handle;
+  void *context;
+  int jobs_fd; /* supervise() sets it. */
+};
 
-/* Runs `work`, which ends with worker_end(), in a new process, and returns once that is gone.
- * `handle` gets each event, with output joined into whole lines. Each step of the program or of a
- * test may take `timeout_ns`, where 0 is for ever. */
-void supervise(void (*work)(void *context), event_handler *handle, void *context,
-               uint64_t timeout_ns);
+/* Runs the work in a new process, and returns once that is gone. */
+void supervise(struct supervision *supervision);
 
-/* Writes an EVENT_OUTPUT to the stream that it was meant for. */
-void print_output(const struct event *event, const char *text);
-
-/* From here on SIGINT, SIGTERM, SIGHUP and SIGPIPE only set `interrupted`. */
-void catch_interrupts(void);
-extern volatile int interrupted;
-
-/* Dies of the signal that was caught, if one was. */
-void honour_interrupt(void);
+/* The handler's answer to STEP_WAITING. */
+void give_jobs(const struct supervision *supervision, const struct job *jobs, size_t count);
 
 #endif

@@ -2,10 +2,12 @@
 #ifndef GPUTIME_TURN_H
 #define GPUTIME_TURN_H
 
-#include "worker/runtime.h"
+#include "event.h"
 
-/* Waits until few enough other test runs are using the device, or for an interrupt. The turn lasts
- * as long as the process. */
-void wait_for_turn(const struct device_choice *choice);
+/* Waits until few enough other processes are using the device, or for an interrupt. With no back
+ * end chosen, the turn is one at looking for devices. Returns what end_turn() takes; a turn also
+ * ends with its process. */
+int wait_for_turn(const struct device_choice *choice);
+void end_turn(int turn);
 
 #endif

@@ -2,7 +2,10 @@
 #ifndef GPUTIME_WHOLE_LINES_H
 #define GPUTIME_WHOLE_LINES_H
 
-#include "supervisor.h"
+#include "event.h"
+
+/* `text` has a zero after it, unless it is output. It lasts only for the call. */
+typedef void event_handler(void *context, const struct event *event, const char *text);
 
 struct lines {
   event_handler *handle; /* Gets EVENT_OUTPUT. */

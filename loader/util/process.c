@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -10,23 +11,51 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "supervisor/supervisor.h"
+#include "signals.h"
 
 static char *scratch;
 static pid_t scratch_owner;
 
-const char *keep(const char *string) {
-  static strings kept;
-  PUSH(kept, string);
-  return string;
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status, (void)kind, (void)walk;
+  return remove(path);
 }
 
-void add_words(strings *list, const char *const *words) {
-  while (*words) PUSH(*list, *words++);
+void remove_scratch(void) {
+  if (!scratch || getpid() != scratch_owner) return;
+  nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+  free(scratch);
+  scratch = NULL;
 }
 
-void add_list(strings *list, const strings *more) {
-  EACH (word, *more) PUSH(*list, *word);
+static void remove_scratch_early(const char *cause) {
+  (void)cause;
+  remove_scratch();
+}
+
+bool is_shell_safe(const char *path) {
+  for (; *path; path++)
+    if (isascii(*path) && !isalnum(*path) && !strchr("_-+./@ ", *path)) return false;
+  return true;
+}
+
+static const char *scratch_folder(void) {
+  if (scratch) return scratch;
+  catch_interrupts();
+  const char *given = variable("TMPDIR") ?: "/tmp";
+  char *real = realpath(given, NULL);
+  scratch = text("%s/gputime-XXXXXX", !real ? given : is_shell_safe(real) ? real : "/tmp");
+  free(real);
+  if (!mkdtemp(scratch))
+    die("%s: %s; set TMPDIR to a folder that can be written", scratch, strerror(errno));
+  scratch_owner = getpid();
+  before_untimely_end(remove_scratch_early);
+  return scratch;
+}
+
+const char *scratch_path(const char *suffix) {
+  static unsigned names;
+  return WORD("%s/%d-%u%s", scratch_folder(), getpid(), names++, suffix);
 }
 
 /* Waits for that child, or for any if `child` is -1. */
@@ -44,8 +73,17 @@ bool run_program(strings command, const char *stdout_path, const char *cure) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, stdout_path,
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
   PUSH(command, NULL);
+  /* Its own temporary files then go with ours, even if it is interrupted. */
+  strings settings = {0};
+  PUSH(settings, WORD("TMPDIR=%s", scratch_folder()));
+  for (char **setting = environ; *setting; setting++)
+    if (!after(*setting, "TMPDIR=")) PUSH(settings, *setting);
+  PUSH(settings, NULL);
+
   pid_t child;
-  int code = posix_spawnp(&child, command.at[0], &actions, NULL, (char **)command.at, environ);
+  int code = posix_spawnp(&child, command.at[0], &actions, NULL, (char **)command.at,
+                          (char **)settings.at);
+  free((void *)settings.at);
   if (code) die("%s: %s; %s", command.at[0], strerror(code), cure);
   posix_spawn_file_actions_destroy(&actions);
   free((void *)command.at);
@@ -54,6 +92,7 @@ bool run_program(strings command, const char *stdout_path, const char *cure) {
 
 size_t run_in_parallel(bool (*job)(void *context, size_t i), void *context, size_t count) {
   if (count == 1) return job(context, 0);
+  if (count) scratch_folder(); /* Before the forks, so that they share it. */
   cpu_set_t allowed;
   size_t limit = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : (size_t)CPU_COUNT(&allowed);
   pid_t *children = need(calloc(count + 1, sizeof *children));
@@ -75,29 +114,4 @@ size_t run_in_parallel(bool (*job)(void *context, size_t i), void *context, size
       return first_failed < started ? first_failed : started;
     }
   }
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-  (void)status, (void)kind, (void)walk;
-  return remove(path);
-}
-
-void remove_scratch(void) {
-  if (!scratch || getpid() != scratch_owner) return;
-  nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-  free(scratch);
-  scratch = NULL;
-}
-
-const char *scratch_path(const char *suffix) {
-  static unsigned names;
-  if (!scratch) {
-    catch_interrupts();
-    scratch = text("%s/gputime-XXXXXX", getenv("TMPDIR") ?: "/tmp");
-    if (!mkdtemp(scratch))
-      die("%s: %s; set TMPDIR to a folder that can be written", scratch, strerror(errno));
-    scratch_owner = getpid();
-    atexit(remove_scratch);
-  }
-  return WORD("%s/%d-%u%s", scratch, getpid(), names++, suffix);
 }

@@ -1,33 +1,42 @@
 #include "util.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#define LARGEST_FILE (2LL << 30)
+/* A forked process inherits the list, but the files that it protects are not that process's. */
+static LIST(end_hook *) end_hooks;
+static pid_t hooks_owner;
 
-static void say(const char *format, va_list arguments) {
+void before_untimely_end(end_hook *hook) {
+  PUSH(end_hooks, hook);
+  hooks_owner = getpid();
+}
+
+void prepare_untimely_end(const char *cause) {
+  /* Each leaves the list first, because it may call die() in turn. */
+  while (hooks_owner == getpid() && end_hooks.count) end_hooks.at[--end_hooks.count](cause);
+}
+
+void note(const char *format, ...) {
   char line[4096];
+  va_list arguments;
+  va_start(arguments, format);
   vsnprintf(line, sizeof line, format, arguments);
+  va_end(arguments);
   fflush(stdout);
   fprintf(stderr, "gputime: %s\n", line);
 }
 
-void note(const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  say(format, arguments);
-  va_end(arguments);
-}
-
 void die(const char *format, ...) {
+  char line[4096];
   va_list arguments;
   va_start(arguments, format);
-  say(format, arguments);
+  vsnprintf(line, sizeof line, format, arguments);
   va_end(arguments);
+  note("%s", line);
+  prepare_untimely_end(line);
   exit(EXIT_CANNOT_GO_ON);
 }
 
@@ -54,23 +63,38 @@ bool ends_with(const char *string, const char *suffix) {
          !strcmp(string + strlen(string) - strlen(suffix), suffix);
 }
 
-bool is_terminal(void) {
-  return isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb") != 0;
+bool is_one_of(const char *word, const char *const *words) {
+  while (*words && strcmp(word, *words) != 0) words++;
+  return *words;
 }
 
-char *read_file(const char *path, size_t *size) {
-  struct stat status;
-  if (stat(path, &status)) die("%s: %s; check the path", path, strerror(errno));
-  if (!S_ISREG(status.st_mode)) die("%s: not a file; name an image or a source file", path);
-  if (status.st_size > LARGEST_FILE) die("%s: larger than 2 GiB; split it", path);
-  FILE *file = fopen(path, "rbe");
-  if (!file) die("%s: %s; check its permissions", path, strerror(errno));
-  char *bytes = need(malloc((size_t)status.st_size + 1));
-  *size = fread(bytes, 1, (size_t)status.st_size, file);
-  bytes[*size] = 0; // NOLINT(clang-analyzer-security.ArrayBound): fread gives at most the size.
-  if (ferror(file)) die("%s: could not be read; check the disk", path);
-  fclose(file);
-  return bytes;
+const char *keep(const char *string) {
+  static strings kept;
+  PUSH(kept, string);
+  return string;
+}
+
+void add_words(strings *list, const char *const *words) {
+  while (*words) PUSH(*list, *words++);
+}
+
+void add_list(strings *list, const strings *more) {
+  EACH (word, *more) PUSH(*list, *word);
+}
+
+char *escaped_copy(const char *bytes, size_t size, enum escaping escaping) {
+  char *result = need(malloc(ESCAPED_SIZE(size)));
+  escape(result, bytes, size, escaping);
+  return result;
+}
+
+const char *variable(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
+bool is_terminal(void) {
+  return isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb") != 0;
 }
 
 uint64_t hash_of(const char *bytes, size_t size, uint64_t seed) {
@@ -82,17 +106,4 @@ uint64_t hash_of(const char *bytes, size_t size, uint64_t seed) {
 /* The room is the count rounded up to a power of two. */
 void *list_grow(void *items, size_t count, size_t item_size) {
   return count & (count - 1) ? items : need(reallocarray(items, count ? 2 * count : 1, item_size));
-}
-
-FILE *create_file(const char *path) {
-  char *folder = need(strdup(path));
-  for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/'));) {
-    *slash = 0;
-    mkdir(folder, 0777);
-    *slash = '/';
-  }
-  free(folder);
-  FILE *file = fopen(path, "we");
-  if (!file) die("%s: %s; choose a path that can be written", path, strerror(errno));
-  return file;
 }

@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "lib/escape.h"
+
 enum exit_status {
   EXIT_TESTS_FAILED = 1,
   EXIT_TIMED_OUT = 124,
@@ -21,16 +23,36 @@ __attribute__((format(printf, 1, 2))) void note(const char *format, ...);
 /* The same, and exits with EXIT_CANNOT_GO_ON. */
 __attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
 
+/* Has `hook` called, once, if this process ends through die() or a signal that it caught. */
+typedef void end_hook(const char *cause);
+void before_untimely_end(end_hook *hook);
+
+/* Calls those hooks, the latest first. */
+void prepare_untimely_end(const char *cause);
+
 /* Passes on the result of an allocation that worked. */
 __attribute__((returns_nonnull)) void *need(void *allocation);
 
 /* A new string. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text(const char *format, ...);
 
+/* The same, but it lasts until the process ends and needs no freeing. keep() takes one over. */
+#define WORD(...) keep(text(__VA_ARGS__))
+const char *keep(const char *string);
+
+/* A new string: what escape() makes of the bytes. */
+char *escaped_copy(const char *bytes, size_t size, enum escaping escaping);
+
 /* What follows `prefix` in `string`, or NULL. */
 const char *after(const char *string, const char *prefix);
 
 bool ends_with(const char *string, const char *suffix);
+
+#define IS_ONE_OF(word, ...) is_one_of(word, (const char *[]){__VA_ARGS__, NULL})
+bool is_one_of(const char *word, const char *const *words);
+
+/* An environment variable, or NULL if it is unset or empty. */
+const char *variable(const char *name);
 
 /* Whether stdout is a terminal that takes escape codes. */
 bool is_terminal(void);
@@ -59,5 +81,10 @@ void *list_grow(void *items, size_t count, size_t item_size);
   for (__auto_type item = (list).at; item && item < (list).at + (list).count; item++)
 
 typedef LIST(const char *) strings;
+
+/* Appends some strings, or all those of another list. */
+#define ADD(list, ...) add_words(&(list), (const char *[]){__VA_ARGS__, NULL})
+void add_words(strings *list, const char *const *words);
+void add_list(strings *list, const strings *more);
 
 #endif

@@ -2,9 +2,11 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "letter.h"
+#include "events.h"
 #include "lib/now.h"
+#include "printf.h"
 
 static void send_output(uint64_t stream, uint64_t thread, const char *text, size_t size) {
   event_send((struct event){.kind = EVENT_OUTPUT, .stream = (int)stream, .thread = thread}, text,
@@ -65,17 +67,17 @@ static int32_t answer(struct mailbox *mailbox, struct desk *desk, gputime_slot *
     mailbox->exit_status |= (int)letter_word(&letter);
     mailbox->handlers_done |= letter_word(&letter) != 0;
     return 0;
-  case GPUTIME_FAILURE: {
-    rewind(desk->out);
-    enum event_kind kind = print_failure(desk->out, &letter, &mailbox->shape, thread);
-    fflush(desk->out);
-    event_send((struct event){.kind = kind}, desk->printed, desk->printed_size);
+  case GPUTIME_FAILURE:
+    event_send((struct event){.kind = EVENT_FAILURE, .thread = thread, .shape = mailbox->shape},
+               letter.at, (size_t)(letter.end - letter.at) * sizeof *letter.at);
+    mailbox->failed |= letter_word(&letter) != GPUTIME_CHECK_SKIP;
     return 0;
-  }
   case GPUTIME_RESULT: {
+    uint64_t words[sizeof(gputime_test_record) / 8];
     gputime_test_record record;
-    if (!mailbox->on_result || (size_t)(letter.end - letter.at) != sizeof record / 8) return 0;
-    return mailbox->on_result(mailbox->context, memcpy(&record, letter.at, sizeof record));
+    for (size_t i = 0; i < COUNT_OF(words); i++) words[i] = letter_word(&letter);
+    return mailbox->on_result &&
+           mailbox->on_result(mailbox->context, memcpy(&record, words, sizeof record));
   }
   default: return 0;
   }
@@ -117,9 +119,9 @@ static void *serve(void *argument) {
 bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error *error) {
   *mailbox = (struct mailbox){
       .lock = PTHREAD_MUTEX_INITIALIZER, .active_ns = now_ns(), .shape = ONE_THREAD};
-  mailbox->slots =
-      device->backend->allocate(device, GPUTIME_SLOTS * sizeof(gputime_slot), true, error);
-  if (!mailbox->slots) return false;
+  size_t size = GPUTIME_SLOTS * sizeof(gputime_slot) + GPUTIME_STATUS_BITS * sizeof(uint64_t);
+  if (!(mailbox->slots = device->backend->allocate(device, size, true, error))) return false;
+  mailbox->returned = (uint64_t *)(mailbox->slots + GPUTIME_SLOTS);
   for (struct desk *desk = mailbox->desks; desk < mailbox->desks + GPUTIME_SLOTS; desk++)
     desk->out = need(open_memstream(&desk->printed, &desk->printed_size));
   int code = pthread_create(&mailbox->thread, NULL, serve, mailbox);

@@ -13,6 +13,7 @@
 
 struct mailbox {
   gputime_slot *slots;
+  uint64_t *returned; /* For _start: a word for each bit of the status, in the same allocation. */
   pthread_t thread;
   atomic_bool closing;
   _Atomic uint64_t active_ns; /* When a kernel last started or a letter last came. */
@@ -23,6 +24,7 @@ struct mailbox {
   /* Gets GPUTIME_RESULT, and gives the answer. */
   bool (*on_result)(void *context, const gputime_test_record *record);
   void *context;
+  bool failed; /* Some check has failed since the mailbox was opened. */
   bool exiting, handlers_done, aborted;
   int exit_status;
 

@@ -1,9 +1,10 @@
-#include "measure.h"
-
+/* Measuring benchmarks. */
 #include <math.h>
 
+#include "events.h"
+#include "jobs.h"
 #include "lib/now.h"
-#include "program.h"
+#include "worker.h"
 
 /* A sample is one launch. It lasts this long, this many steps of the steady counter, and this many
  * times as long as its grid takes to start, which is then about 5% of it. */
@@ -35,7 +36,7 @@ struct trial {
 };
 
 static void stop(struct trial *trial, const char *cause) {
-  event_say((struct event){.kind = EVENT_FAILURE}, "%s\n", cause);
+  send_failure("%s", cause);
   trial->result.failures++;
   trial->stopped = true;
 }
@@ -48,10 +49,11 @@ static struct sample take(struct trial *trial, struct loop loop) {
   gputime_bench_record record;
   struct launch launch = {.shape = trial->shape,
                           .arguments = {trial->record, loop.rounds, loop.unroll, 0}};
-  if (!run_grid(trial->program, trial->kernel, launch, &trial->result, &error))
+  if (!run_grid(trial->program, trial->kernel, launch, &trial->result, &(gputime_test_record){0},
+                &error))
     return stop(trial, error.message), endless;
   if ((trial->stopped = trial->result.failures || trial->result.skips)) return endless;
-  program_fetch(trial->program, &record, trial->record, sizeof record);
+  module_fetch(&trial->program->module, &record, trial->record, sizeof record);
   if (record.strayed || !trial->result.finished)
     return stop(trial, "Each thread of a benchmark must run one BENCH_LOOP to its end"), endless;
 
@@ -111,13 +113,14 @@ static struct sample empty_loop(struct trial *trial, uint32_t rounds) {
 /* Keeps a NaN. */
 static double excess(double value, double base) { return value < base ? 0 : value - base; }
 
-struct result measure(struct program *program, const char *kernel, gputime_shape shape) {
-  uint64_t step_ns = gputime_page_step_ns(&program->runtime->page);
+/* Sends EVENT_MEASURED, unless the benchmark fails or is skipped. */
+static struct result measure(struct program *program, const char *kernel, gputime_shape shape) {
+  uint64_t step_ns = gputime_page_step_ns(&program->module.runtime->page);
   if (step_ns == GPUTIME_UNKNOWN)
     worker_end(EVENT_ERROR, 0, "--calibrate off: the driver gives no clock rate; drop the flag");
   struct trial trial = {program, kernel, shape,
                         gputime_volume(shape.blocks) * gputime_volume(shape.threads),
-                        program_allocate(program, NULL, sizeof(gputime_bench_record))};
+                        module_allocate(&program->module, NULL, sizeof(gputime_bench_record))};
 
   double enough_ns = fmax(SAMPLE_NS, SAMPLE_STEPS * (double)step_ns);
   struct loop loop = choose_loop(&trial, fmax(enough_ns, SAMPLE_STARTS * grid_start_ns(&trial)));
@@ -134,7 +137,10 @@ struct result measure(struct program *program, const char *kernel, gputime_shape
     measured.cycles[i] = excess(sample.cycles, empty.cycles) / (double)measured.iterations;
   }
   if (!trial.stopped)
-    event_send((struct event){.kind = EVENT_MEASURED}, (const char *)&measured, sizeof measured);
-  trial.result.finished = true; /* Or else it has been said why not. */
+    event_send((struct event){.kind = EVENT_MEASURED}, &measured, sizeof measured);
   return trial.result;
+}
+
+void work_on_benchmarks(const struct assignment *assignment, struct channel channel) {
+  work_on_jobs(assignment, channel, measure);
 }

@@ -1,7 +1,8 @@
-/* The host's half of the device's printf. */
-#include <gputime/abi/format.h>
+#include "printf.h"
 
-#include "letter.h"
+#include <string.h>
+
+#include <gputime/abi/format.h>
 
 /* Hands one conversion to the C library, with as many stars as it has. */
 #define CONVERT(value)                                    \

@@ -3,34 +3,50 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "event.h"
+#include "events.h"
 #include "lib/clock/source.h"
 #include "lib/now.h"
+#include "worker.h"
 
 /* Sync again when the bound has grown by this much, but spend at most about 2% of the time so. */
 #define ERROR_GROWTH_NS (2 * US)
 #define SYNC_INTERVAL_NS (20 * MS)
 
-const struct backend *const BACKENDS[] = {&cuda_backend, &hsa_backend, &cpu_backend};
+/* How often to try a GPU that admits one process at a time, and when to say that we are waiting. */
+#define RETRY_NS (20 * MS)
+#define QUIET_RETRIES 150
 
-static int ordinal_of(const struct device_choice *choice, int count) {
-  if (choice->from_scheduler && choice->backend == &cpu_backend) return 0;
-  return choice->wrap_ordinal && count ? choice->ordinal % count : choice->ordinal;
-}
+const struct backend *const BACKENDS[] = {&cuda_backend, &hsa_backend, &cpu_backend};
 
 struct device *open_chosen_device(const struct device_choice *choice, gputime_error *error) {
   const struct backend *backend = choice->backend;
-  int count = 0, ordinal = choice->ordinal;
+  int count = 0;
   struct device *device = NULL;
   if (backend->count(&count, error)) {
-    ordinal = ordinal_of(choice, count);
-    if (ordinal < count)
-      device = backend->open(ordinal, error);
+    if (choice->ordinal < count)
+      device = backend->open(choice->ordinal, error);
     else
       fail(error, GPUTIME_NO_DEVICE, "no such device, of %d; `gputime info` lists them", count);
   }
-  if (!device) fail(error, error->status, "%s:%d: %s", backend->name, ordinal, error->message);
+  if (!device)
+    fail(error, error->status, "%s:%d: %s", backend->name, choice->ordinal, error->message);
   return device;
+}
+
+void work_as_scout(const struct assignment *assignment, struct channel channel) {
+  events_open(channel);
+  struct device_choice choice = assignment->device;
+  gputime_error error;
+  int count = 0;
+  for (size_t i = 0; i < COUNT_OF(BACKENDS); i++) {
+    if (choice.backend && choice.backend != BACKENDS[i]) continue;
+    /* A driver that is there but broken is chosen too, so that its error is heard. */
+    if (BACKENDS[i]->count(&count, &error) ? count > 0 : error.status != GPUTIME_NO_DEVICE)
+      choice.backend = BACKENDS[i];
+  }
+  if (!choice.backend) worker_end(EVENT_ERROR, 0, error.message);
+  struct device *device = open_chosen_device(&choice, &error);
+  worker_end(device ? EVENT_FINISHED : EVENT_ERROR, count, device ? device->target : error.message);
 }
 
 bool check_shape(const struct device *device, const gputime_shape *shape, gputime_error *error) {
@@ -62,29 +78,41 @@ static void note_rate(const gputime_page *page) {
               page->frequency_hz);
 }
 
-char **copy_environment(void) {
-  static LIST(char *) copy;
-  for (char **entry = environ; *entry; entry++) PUSH(copy, *entry);
-  PUSH(copy, NULL);
-  return copy.at;
+/* A compute-exclusive GPU is busy for as long as another process has it. */
+static gputime_clock *open_clock_when_free(struct device *device, const gputime_options *options,
+                                           gputime_error *error) {
+  for (int tries = 1;; tries++) {
+    gputime_clock *clock = clock_open_device(device, options, error);
+    if (clock || error->status != GPUTIME_BUSY) return clock;
+    if (tries == QUIET_RETRIES) {
+      event_say((struct event){.kind = EVENT_NOTE}, "waiting for the GPU: %s", error->message);
+      events_flush();
+    }
+    sleep_ns(RETRY_NS);
+  }
 }
 
-void runtime_open(struct runtime *runtime, const struct device_choice *choice) {
+void runtime_open(struct runtime *runtime, const struct assignment *assignment,
+                  struct channel channel) {
+  const struct device_choice *choice = &assignment->device;
+  events_open(channel);
+  runtime->traced = assignment->traced;
+  for (char **entry = environ; *entry; entry++) PUSH(runtime->environment, *entry);
+  PUSH(runtime->environment, NULL);
   if (choice->backend->quick_start_variable)
     setenv(choice->backend->quick_start_variable, "1", false);
+
   gputime_error error;
   struct device *device = runtime->device = open_chosen_device(choice, &error);
   if (!device || !check_shape(device, &choice->shape, &error) ||
-      !(runtime->clock = clock_open_device(device, &choice->clock, &error)) ||
+      !(runtime->clock = open_clock_when_free(device, &choice->clock, &error)) ||
       !mailbox_open(&runtime->mailbox, device, &error))
     worker_end(EVENT_ERROR, 0, error.message);
   gputime_get_page(runtime->clock, &runtime->page);
   runtime->synced_ns = now_ns();
 
-  int count = 1;
-  if (choice->wrap_ordinal) device->backend->count(&count, NULL);
   event_say((struct event){.kind = EVENT_DEVICE}, "%s:%d, %s (%s)", device->backend->name,
-            ordinal_of(choice, count), device->name, device->target);
+            choice->ordinal, device->name, device->target);
   note_rate(&runtime->page);
   events_flush();
 }

@@ -1,22 +1,13 @@
-/* An open device, its clock and its mailbox. This and program.h are for the worker: where they
- * cannot go on, they end it. */
+/* An open device, its clock and its mailbox. Where the runtime_*() functions cannot go on, they
+ * end the worker. */
 #ifndef GPUTIME_RUNTIME_H
 #define GPUTIME_RUNTIME_H
 
+#include "event.h"
 #include "mailbox.h"
 
 /* The best first. */
 extern const struct backend *const BACKENDS[3];
-
-/* Which device, and how to treat it. */
-struct device_choice {
-  const struct backend *backend; /* NULL until it has been chosen. */
-  int ordinal;
-  bool from_scheduler; /* It names a GPU, and the CPU stands in for any. */
-  bool wrap_ordinal;   /* It is a local rank, so take it modulo the number of devices. */
-  gputime_options clock;
-  gputime_shape shape;
-};
 
 struct runtime {
   struct device *device;
@@ -24,6 +15,8 @@ struct runtime {
   gputime_page page; /* The newest that any program has. */
   uint64_t synced_ns;
   struct mailbox mailbox;
+  bool traced;
+  LIST(char *) environment; /* As the user gave it: the worker adds to its own. */
 };
 
 struct device *open_chosen_device(const struct device_choice *choice, gputime_error *error);
@@ -31,11 +24,9 @@ struct device *open_chosen_device(const struct device_choice *choice, gputime_er
 /* Whether a device can launch that shape. The message names the flag. */
 bool check_shape(const struct device *device, const gputime_shape *shape, gputime_error *error);
 
-/* The environment as the user gave it: runtime_open() adds to the worker's own. */
-char **copy_environment(void);
-
-/* Sends EVENT_DEVICE. */
-void runtime_open(struct runtime *runtime, const struct device_choice *choice);
+/* Opens the channel and the device, and sends EVENT_DEVICE. */
+void runtime_open(struct runtime *runtime, const struct assignment *assignment,
+                  struct channel channel);
 
 /* Closes the device and sends EVENT_FINISHED. */
 _Noreturn void runtime_finish(struct runtime *runtime, int status);

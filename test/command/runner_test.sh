@@ -49,7 +49,7 @@ test_blames_a_constructor_once() {
   printf '#include <gputime/test.h>\n__attribute__((constructor)) static void f(void) { gputime_now_ns(); __builtin_trap(); }\nTEST(A, B) {}\nTEST(A, C) {}\n' >bad.c
   expect 1 gputime test bad.c "$verdicts" --gtest_filter='A.*:Pass.Strings'
   same "$(names FAILED), $(names OK)" 'A.B A.C, Pass.Strings'
-  says 'stopped in a constructor'
+  says 'A constructor stopped: '
 }
 
 test_failures_outside_tests_are_no_tests_fault() {
@@ -92,7 +92,7 @@ device_an_interrupt_leaves_a_report_and_no_process() {
   wait $pid || status=$?
   same $status 143
   [[ ! -e /proc/${worker% } ]] || fail "the worker lives on"
-  same "$(grep -oE 'COMPLETED|SUPPRESSED|interrupted' r.json | xargs)" 'COMPLETED COMPLETED interrupted SUPPRESSED'
+  same "$(grep -v '"reason"' r.json | grep -oE 'COMPLETED|SUPPRESSED|interrupted' | xargs)" 'COMPLETED COMPLETED interrupted SUPPRESSED'
 }
 
 test_lists_with_no_device() {
@@ -131,9 +131,9 @@ test_shuffles_by_seed() {
 test_reports_are_well_formed() {
   cp "$verdicts" $'<&"\xff'
   expect 1 gputime test $'<&"\xff' --gtest_output=xml:new/r.xml
-  same "$(xmllint --xpath 'concat(/testsuites/@tests, " ", count(//failure), " ", count(//skipped), " ", //testcase/@status)' new/r.xml)" '9 4 1 run'
+  same "$(xmllint --xpath 'concat(/testsuites/@tests, " ", count(//testcase[failure]), " ", count(//skipped), " ", //testcase/@status)' new/r.xml)" '9 4 1 run'
   same "$(xmllint --xpath '//testcase[@name="Sleeps"]/@time >= 0.02' new/r.xml)" true
-  xmllint --xpath 'string(//failure)' new/r.xml | grep -qF ']]>&\"\xFF\x01é' || fail "the message was changed"
+  xmllint --xpath 'string(//failure[6])' new/r.xml | grep -qF ']]>&\"\xFF\x01é' || fail "the message was changed"
   GTEST_OUTPUT=json:folder/ expect 1 gputime test "$verdicts"
   same "$(jq -c '[.tests, .failures, .testsuites[1].testsuite[0].classname]' folder/verdicts.json)" '[9,4,"Fail"]'
 }

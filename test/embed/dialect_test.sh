@@ -71,7 +71,7 @@ test_hip_tests_become_an_image() {
   expect 0 gputime test --gtest_list_tests image
   says '^Hip\.$' '^  CallsDeviceFunctions$' '^  EveryForm$'
   expect 0 readelf -sW image
-  says ' gputime_device_page$' ' __gputime_mailbox_v1$'
+  says ' gputime_device_page$' ' __gputime_mailbox_v2$'
 }
 
 test_libraries_export_only_gputime_and_need_only_libc() {

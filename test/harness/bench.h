@@ -94,24 +94,26 @@ GPUTIME_INLINE void gputime_bench_finish(const gputime_bench *bench, gputime_ben
 }
 
 /* BENCH(Suite, Name) { ... BENCH_LOOP { ... } ... }, with a launch shape as for TEST(). */
-#define BENCH(suite, name, ...) GPUTIME_BENCH($##suite##$##name, #suite "." #name, __VA_ARGS__)
-#define GPUTIME_BENCH(id, name, ...)                                                     \
-  GPUTIME_INLINE void gputime_body$##id(gputime_bench *gputime_state);                   \
-  GPUTIME_TEST_LIST(id, name "\0" GPUTIME_LINE "\0" __FILE__, __VA_ARGS__);              \
-  GPUTIME_KERNEL void gputime_kernel$##id(gputime_bench_record *record, uint32_t rounds, \
-                                          uint32_t unroll, uint32_t zero) {              \
-    gputime_bench bench = {rounds, 1, 0, zero, zero, 0, false, {0, 0}, {0, 0}};          \
-    gputime_bench *gputime_state = &bench;                                               \
-    if (unroll == 0) {                                                                   \
-      BENCH_LOOP {}                                                                      \
-    } else if (unroll == 1) {                                                            \
-      gputime_body$##id(&bench);                                                         \
-    } else {                                                                             \
-      bench.unroll = GPUTIME_BENCH_UNROLL;                                               \
-      gputime_body$##id(&bench);                                                         \
-    }                                                                                    \
-    gputime_bench_finish(&bench, record);                                                \
-  }                                                                                      \
-  GPUTIME_INLINE void gputime_body$##id(__attribute__((unused)) gputime_bench *gputime_state)
+#define BENCH(suite, name, ...) GPUTIME_NAMED_BENCH(suite, name, __VA_ARGS__)
+#define GPUTIME_NAMED_BENCH(suite, name, ...) \
+  GPUTIME_BENCH($##suite##$##name, #suite "." #name, __VA_ARGS__)
+#define GPUTIME_BENCH(id, name, ...)                                                           \
+  GPUTIME_INLINE void gputime_body$##id(gputime_bench *gputime_state);                         \
+  GPUTIME_TEST_LIST(id, name "\0" GPUTIME_LINE "\0" __FILE__, __VA_ARGS__);                    \
+  GPUTIME_PLAIN_KERNEL void gputime_kernel$##id(gputime_bench_record *record, uint32_t rounds, \
+                                                uint32_t unroll, uint32_t zero) {              \
+    gputime_bench bench = {rounds, 1, 0, zero, zero, 0, false, {0, 0}, {0, 0}};                \
+    gputime_bench *gputime_state = &bench;                                                     \
+    if (unroll == 0) {                                                                         \
+      BENCH_LOOP {}                                                                            \
+    } else if (unroll == 1) {                                                                  \
+      gputime_body$##id(&bench);                                                               \
+    } else {                                                                                   \
+      bench.unroll = GPUTIME_BENCH_UNROLL;                                                     \
+      gputime_body$##id(&bench);                                                               \
+    }                                                                                          \
+    gputime_bench_finish(&bench, record);                                                      \
+  }                                                                                            \
+  GPUTIME_INLINE void gputime_body$##id(__attribute__((__unused__)) gputime_bench *gputime_state)
 
 #endif

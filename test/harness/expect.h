@@ -2,8 +2,8 @@
 #ifndef GPUTIME_EXPECT_H
 #define GPUTIME_EXPECT_H
 
+#include <gputime/compare.h>
 #include <gputime/detail/mailbox.h>
-#include <gputime/value.h>
 
 GPUTIME_GLOBAL gputime_test_record __gputime_test_record = {};
 
@@ -54,85 +54,137 @@ GPUTIME_INLINE void gputime_mark(bool *flag) {
   if (flag) *flag = true;
 }
 
-/* `holds` sees the operands, each evaluated once, as gputime_a, gputime_b and gputime_c. */
-#define GPUTIME_CHECK(form, check, source, a, b, c, holds)                                \
-  do {                                                                                    \
-    const gputime_value gputime_a = a, gputime_b = b, gputime_c = c;                      \
-    if (GPUTIME_LIKELY(holds)) break;                                                     \
-    gputime_report(GPUTIME_CHECK_##check, GPUTIME_STOPS_##form, __FILE__,                 \
-                   GPUTIME_LINE "\0" source, sizeof(GPUTIME_LINE "\0" source), gputime_a, \
-                   gputime_b, gputime_c);                                                 \
-    GPUTIME_LEAVE_##form;                                                                 \
+/* `holds` sees the operands, each evaluated once, as gputime_a, gputime_b and gputime_c. Every word
+ * that these macros hand on is one of ours, as the program may have macros such as TRUE or EQ. */
+#define GPUTIME_CHECK(form, check, source, a, b, c, holds)                             \
+  do {                                                                                 \
+    const gputime_value gputime_a = a, gputime_b = b, gputime_c = c;                   \
+    if (GPUTIME_LIKELY(holds)) break;                                                  \
+    gputime_report(check, form##_STOPS, __FILE__, GPUTIME_LINE "\0" source,            \
+                   sizeof(GPUTIME_LINE "\0" source), gputime_a, gputime_b, gputime_c); \
+    form##_LEAVE;                                                                      \
   } while (0)
-#define GPUTIME_STOPS_EXPECT false
-#define GPUTIME_STOPS_ASSERT true
-#define GPUTIME_LEAVE_EXPECT (void)0
-#define GPUTIME_LEAVE_ASSERT             \
+#define GPUTIME_EXPECT_STOPS false
+#define GPUTIME_ASSERT_STOPS true
+#define GPUTIME_EXPECT_LEAVE (void)0
+#define GPUTIME_ASSERT_LEAVE             \
   gputime_mark((bool *)gputime_stopped); \
   return
 #define GPUTIME_NONE gputime_value_as(GPUTIME_KIND_NONE, 0)
 
-#define GPUTIME_HOLDS_EQ gputime_equal(gputime_a, gputime_b)
-#define GPUTIME_HOLDS_NE !GPUTIME_HOLDS_EQ
-#define GPUTIME_HOLDS_LT gputime_below(gputime_a, gputime_b)
-#define GPUTIME_HOLDS_GT gputime_below(gputime_b, gputime_a)
-#define GPUTIME_HOLDS_LE (GPUTIME_HOLDS_LT || GPUTIME_HOLDS_EQ)
-#define GPUTIME_HOLDS_GE (GPUTIME_HOLDS_GT || GPUTIME_HOLDS_EQ)
+/* The orders of two operands under which each comparison holds. */
+#define GPUTIME_CHECK_EQ_ORDERS GPUTIME_SAME
+#define GPUTIME_CHECK_NE_ORDERS (GPUTIME_BELOW | GPUTIME_ABOVE | GPUTIME_UNORDERED)
+#define GPUTIME_CHECK_LT_ORDERS GPUTIME_BELOW
+#define GPUTIME_CHECK_LE_ORDERS (GPUTIME_BELOW | GPUTIME_SAME)
+#define GPUTIME_CHECK_GT_ORDERS GPUTIME_ABOVE
+#define GPUTIME_CHECK_GE_ORDERS (GPUTIME_ABOVE | GPUTIME_SAME)
 
 #define GPUTIME_COMPARE(form, check, source, a, b)                                         \
   GPUTIME_CHECK(form, check, source, GPUTIME_OPERAND(a), GPUTIME_OPERAND(b), GPUTIME_NONE, \
-                GPUTIME_HOLDS_##check)
+                gputime_order_of(gputime_a, gputime_b) & check##_ORDERS)
 #define GPUTIME_TRUTH(form, check, source, x, wanted)                                              \
   GPUTIME_CHECK(form, check, source, gputime_value_as(GPUTIME_KIND_BOOL, (bool)(x)), GPUTIME_NONE, \
-                GPUTIME_NONE, gputime_a.bits == (wanted))
+                GPUTIME_NONE, gputime_is_true(gputime_a) == (wanted))
 #define GPUTIME_STRINGS(form, check, source, a, b, fold_case, wanted)                  \
   GPUTIME_CHECK(form, check, source, gputime_string_value(a), gputime_string_value(b), \
                 GPUTIME_NONE, gputime_same_string(gputime_a, gputime_b, fold_case) == (wanted))
-#define GPUTIME_REALS(form, type, source, a, b)                                             \
-  GPUTIME_CHECK(form, EQ, source, gputime_value_of((type)(a)), gputime_value_of((type)(b)), \
-                GPUTIME_NONE, gputime_almost_equal(gputime_a, gputime_b))
-#define GPUTIME_NEAR(form, source, a, b, limit)                             \
-  GPUTIME_CHECK(form, NEAR, source, GPUTIME_OPERAND(a), GPUTIME_OPERAND(b), \
+#define GPUTIME_REALS(form, convert, source, a, b)                                    \
+  GPUTIME_CHECK(form, GPUTIME_CHECK_EQ, source, convert(a), convert(b), GPUTIME_NONE, \
+                gputime_almost_equal(gputime_a, gputime_b))
+#define GPUTIME_NEAR(form, source, a, b, limit)                                           \
+  GPUTIME_CHECK(form, GPUTIME_CHECK_NEAR, source, GPUTIME_OPERAND(a), GPUTIME_OPERAND(b), \
                 GPUTIME_OPERAND(limit), gputime_near(gputime_a, gputime_b, gputime_c))
 #define GPUTIME_SAY(form, check, message) \
   GPUTIME_CHECK(form, check, "", gputime_string_value(message), GPUTIME_NONE, GPUTIME_NONE, false)
 
-#define EXPECT_TRUE(...) GPUTIME_TRUTH(EXPECT, TRUE, #__VA_ARGS__, (__VA_ARGS__), true)
-#define EXPECT_FALSE(...) GPUTIME_TRUTH(EXPECT, FALSE, #__VA_ARGS__, (__VA_ARGS__), false)
-#define EXPECT_EQ(a, b) GPUTIME_COMPARE(EXPECT, EQ, #a "\0" #b, a, b)
-#define EXPECT_NE(a, b) GPUTIME_COMPARE(EXPECT, NE, #a "\0" #b, a, b)
-#define EXPECT_LT(a, b) GPUTIME_COMPARE(EXPECT, LT, #a "\0" #b, a, b)
-#define EXPECT_LE(a, b) GPUTIME_COMPARE(EXPECT, LE, #a "\0" #b, a, b)
-#define EXPECT_GT(a, b) GPUTIME_COMPARE(EXPECT, GT, #a "\0" #b, a, b)
-#define EXPECT_GE(a, b) GPUTIME_COMPARE(EXPECT, GE, #a "\0" #b, a, b)
-#define EXPECT_STREQ(a, b) GPUTIME_STRINGS(EXPECT, EQ, #a "\0" #b, a, b, false, true)
-#define EXPECT_STRNE(a, b) GPUTIME_STRINGS(EXPECT, NE, #a "\0" #b, a, b, false, false)
-#define EXPECT_STRCASEEQ(a, b) GPUTIME_STRINGS(EXPECT, EQ, #a "\0" #b, a, b, true, true)
-#define EXPECT_STRCASENE(a, b) GPUTIME_STRINGS(EXPECT, NE, #a "\0" #b, a, b, true, false)
-#define EXPECT_FLOAT_EQ(a, b) GPUTIME_REALS(EXPECT, float, #a "\0" #b, a, b)
-#define EXPECT_DOUBLE_EQ(a, b) GPUTIME_REALS(EXPECT, double, #a "\0" #b, a, b)
-#define EXPECT_NEAR(a, b, limit) GPUTIME_NEAR(EXPECT, #a "\0" #b "\0" #limit, a, b, limit)
+#define GTEST_EXPECT_TRUE(...) \
+  GPUTIME_TRUTH(GPUTIME_EXPECT, GPUTIME_CHECK_TRUE, #__VA_ARGS__, (__VA_ARGS__), true)
+#define GTEST_EXPECT_FALSE(...) \
+  GPUTIME_TRUTH(GPUTIME_EXPECT, GPUTIME_CHECK_FALSE, #__VA_ARGS__, (__VA_ARGS__), false)
+#define EXPECT_EQ(a, b) GPUTIME_COMPARE(GPUTIME_EXPECT, GPUTIME_CHECK_EQ, #a "\0" #b, a, b)
+#define EXPECT_NE(a, b) GPUTIME_COMPARE(GPUTIME_EXPECT, GPUTIME_CHECK_NE, #a "\0" #b, a, b)
+#define EXPECT_LT(a, b) GPUTIME_COMPARE(GPUTIME_EXPECT, GPUTIME_CHECK_LT, #a "\0" #b, a, b)
+#define EXPECT_LE(a, b) GPUTIME_COMPARE(GPUTIME_EXPECT, GPUTIME_CHECK_LE, #a "\0" #b, a, b)
+#define EXPECT_GT(a, b) GPUTIME_COMPARE(GPUTIME_EXPECT, GPUTIME_CHECK_GT, #a "\0" #b, a, b)
+#define EXPECT_GE(a, b) GPUTIME_COMPARE(GPUTIME_EXPECT, GPUTIME_CHECK_GE, #a "\0" #b, a, b)
+#define EXPECT_STREQ(a, b) \
+  GPUTIME_STRINGS(GPUTIME_EXPECT, GPUTIME_CHECK_EQ, #a "\0" #b, a, b, false, true)
+#define EXPECT_STRNE(a, b) \
+  GPUTIME_STRINGS(GPUTIME_EXPECT, GPUTIME_CHECK_NE, #a "\0" #b, a, b, false, false)
+#define EXPECT_STRCASEEQ(a, b) \
+  GPUTIME_STRINGS(GPUTIME_EXPECT, GPUTIME_CHECK_EQ, #a "\0" #b, a, b, true, true)
+#define EXPECT_STRCASENE(a, b) \
+  GPUTIME_STRINGS(GPUTIME_EXPECT, GPUTIME_CHECK_NE, #a "\0" #b, a, b, true, false)
+#define EXPECT_FLOAT_EQ(a, b) GPUTIME_REALS(GPUTIME_EXPECT, GPUTIME_AS_FLOAT, #a "\0" #b, a, b)
+#define EXPECT_DOUBLE_EQ(a, b) GPUTIME_REALS(GPUTIME_EXPECT, GPUTIME_AS_DOUBLE, #a "\0" #b, a, b)
+#define EXPECT_NEAR(a, b, limit) GPUTIME_NEAR(GPUTIME_EXPECT, #a "\0" #b "\0" #limit, a, b, limit)
 
-#define ASSERT_TRUE(...) GPUTIME_TRUTH(ASSERT, TRUE, #__VA_ARGS__, (__VA_ARGS__), true)
-#define ASSERT_FALSE(...) GPUTIME_TRUTH(ASSERT, FALSE, #__VA_ARGS__, (__VA_ARGS__), false)
-#define ASSERT_EQ(a, b) GPUTIME_COMPARE(ASSERT, EQ, #a "\0" #b, a, b)
-#define ASSERT_NE(a, b) GPUTIME_COMPARE(ASSERT, NE, #a "\0" #b, a, b)
-#define ASSERT_LT(a, b) GPUTIME_COMPARE(ASSERT, LT, #a "\0" #b, a, b)
-#define ASSERT_LE(a, b) GPUTIME_COMPARE(ASSERT, LE, #a "\0" #b, a, b)
-#define ASSERT_GT(a, b) GPUTIME_COMPARE(ASSERT, GT, #a "\0" #b, a, b)
-#define ASSERT_GE(a, b) GPUTIME_COMPARE(ASSERT, GE, #a "\0" #b, a, b)
-#define ASSERT_STREQ(a, b) GPUTIME_STRINGS(ASSERT, EQ, #a "\0" #b, a, b, false, true)
-#define ASSERT_STRNE(a, b) GPUTIME_STRINGS(ASSERT, NE, #a "\0" #b, a, b, false, false)
-#define ASSERT_STRCASEEQ(a, b) GPUTIME_STRINGS(ASSERT, EQ, #a "\0" #b, a, b, true, true)
-#define ASSERT_STRCASENE(a, b) GPUTIME_STRINGS(ASSERT, NE, #a "\0" #b, a, b, true, false)
-#define ASSERT_FLOAT_EQ(a, b) GPUTIME_REALS(ASSERT, float, #a "\0" #b, a, b)
-#define ASSERT_DOUBLE_EQ(a, b) GPUTIME_REALS(ASSERT, double, #a "\0" #b, a, b)
-#define ASSERT_NEAR(a, b, limit) GPUTIME_NEAR(ASSERT, #a "\0" #b "\0" #limit, a, b, limit)
+#define GTEST_ASSERT_TRUE(...) \
+  GPUTIME_TRUTH(GPUTIME_ASSERT, GPUTIME_CHECK_TRUE, #__VA_ARGS__, (__VA_ARGS__), true)
+#define GTEST_ASSERT_FALSE(...) \
+  GPUTIME_TRUTH(GPUTIME_ASSERT, GPUTIME_CHECK_FALSE, #__VA_ARGS__, (__VA_ARGS__), false)
+#define GTEST_ASSERT_EQ(a, b) GPUTIME_COMPARE(GPUTIME_ASSERT, GPUTIME_CHECK_EQ, #a "\0" #b, a, b)
+#define GTEST_ASSERT_NE(a, b) GPUTIME_COMPARE(GPUTIME_ASSERT, GPUTIME_CHECK_NE, #a "\0" #b, a, b)
+#define GTEST_ASSERT_LT(a, b) GPUTIME_COMPARE(GPUTIME_ASSERT, GPUTIME_CHECK_LT, #a "\0" #b, a, b)
+#define GTEST_ASSERT_LE(a, b) GPUTIME_COMPARE(GPUTIME_ASSERT, GPUTIME_CHECK_LE, #a "\0" #b, a, b)
+#define GTEST_ASSERT_GT(a, b) GPUTIME_COMPARE(GPUTIME_ASSERT, GPUTIME_CHECK_GT, #a "\0" #b, a, b)
+#define GTEST_ASSERT_GE(a, b) GPUTIME_COMPARE(GPUTIME_ASSERT, GPUTIME_CHECK_GE, #a "\0" #b, a, b)
+#define ASSERT_STREQ(a, b) \
+  GPUTIME_STRINGS(GPUTIME_ASSERT, GPUTIME_CHECK_EQ, #a "\0" #b, a, b, false, true)
+#define ASSERT_STRNE(a, b) \
+  GPUTIME_STRINGS(GPUTIME_ASSERT, GPUTIME_CHECK_NE, #a "\0" #b, a, b, false, false)
+#define ASSERT_STRCASEEQ(a, b) \
+  GPUTIME_STRINGS(GPUTIME_ASSERT, GPUTIME_CHECK_EQ, #a "\0" #b, a, b, true, true)
+#define ASSERT_STRCASENE(a, b) \
+  GPUTIME_STRINGS(GPUTIME_ASSERT, GPUTIME_CHECK_NE, #a "\0" #b, a, b, true, false)
+#define ASSERT_FLOAT_EQ(a, b) GPUTIME_REALS(GPUTIME_ASSERT, GPUTIME_AS_FLOAT, #a "\0" #b, a, b)
+#define ASSERT_DOUBLE_EQ(a, b) GPUTIME_REALS(GPUTIME_ASSERT, GPUTIME_AS_DOUBLE, #a "\0" #b, a, b)
+#define ASSERT_NEAR(a, b, limit) GPUTIME_NEAR(GPUTIME_ASSERT, #a "\0" #b "\0" #limit, a, b, limit)
 
 /* Each takes an optional string literal. */
-#define ADD_FAILURE(...) GPUTIME_SAY(EXPECT, FAIL, "" __VA_ARGS__)
-#define FAIL(...) GPUTIME_SAY(ASSERT, FAIL, "" __VA_ARGS__)
-#define GTEST_SKIP(...) GPUTIME_SAY(ASSERT, SKIP, "" __VA_ARGS__)
-#define SUCCEED() ((void)0)
+#define ADD_FAILURE(...) GPUTIME_SAY(GPUTIME_EXPECT, GPUTIME_CHECK_FAIL, "" __VA_ARGS__)
+#define GTEST_FAIL(...) GPUTIME_SAY(GPUTIME_ASSERT, GPUTIME_CHECK_FAIL, "" __VA_ARGS__)
+#define GTEST_SKIP(...) GPUTIME_SAY(GPUTIME_ASSERT, GPUTIME_CHECK_SKIP, "" __VA_ARGS__)
+#define GTEST_SUCCEED() ((void)0)
+
+/* As in googletest, a program that has one of these names for itself can say so, with
+ * -DGTEST_DONT_DEFINE_FAIL and the like, and use the long name. */
+#if !(defined(GTEST_DONT_DEFINE_EXPECT_TRUE) && GTEST_DONT_DEFINE_EXPECT_TRUE)
+#define EXPECT_TRUE GTEST_EXPECT_TRUE
+#endif
+#if !(defined(GTEST_DONT_DEFINE_EXPECT_FALSE) && GTEST_DONT_DEFINE_EXPECT_FALSE)
+#define EXPECT_FALSE GTEST_EXPECT_FALSE
+#endif
+#if !(defined(GTEST_DONT_DEFINE_ASSERT_TRUE) && GTEST_DONT_DEFINE_ASSERT_TRUE)
+#define ASSERT_TRUE GTEST_ASSERT_TRUE
+#endif
+#if !(defined(GTEST_DONT_DEFINE_ASSERT_FALSE) && GTEST_DONT_DEFINE_ASSERT_FALSE)
+#define ASSERT_FALSE GTEST_ASSERT_FALSE
+#endif
+#if !(defined(GTEST_DONT_DEFINE_ASSERT_EQ) && GTEST_DONT_DEFINE_ASSERT_EQ)
+#define ASSERT_EQ GTEST_ASSERT_EQ
+#endif
+#if !(defined(GTEST_DONT_DEFINE_ASSERT_NE) && GTEST_DONT_DEFINE_ASSERT_NE)
+#define ASSERT_NE GTEST_ASSERT_NE
+#endif
+#if !(defined(GTEST_DONT_DEFINE_ASSERT_LT) && GTEST_DONT_DEFINE_ASSERT_LT)
+#define ASSERT_LT GTEST_ASSERT_LT
+#endif
+#if !(defined(GTEST_DONT_DEFINE_ASSERT_LE) && GTEST_DONT_DEFINE_ASSERT_LE)
+#define ASSERT_LE GTEST_ASSERT_LE
+#endif
+#if !(defined(GTEST_DONT_DEFINE_ASSERT_GT) && GTEST_DONT_DEFINE_ASSERT_GT)
+#define ASSERT_GT GTEST_ASSERT_GT
+#endif
+#if !(defined(GTEST_DONT_DEFINE_ASSERT_GE) && GTEST_DONT_DEFINE_ASSERT_GE)
+#define ASSERT_GE GTEST_ASSERT_GE
+#endif
+#if !(defined(GTEST_DONT_DEFINE_FAIL) && GTEST_DONT_DEFINE_FAIL)
+#define FAIL GTEST_FAIL
+#endif
+#if !(defined(GTEST_DONT_DEFINE_SUCCEED) && GTEST_DONT_DEFINE_SUCCEED)
+#define SUCCEED GTEST_SUCCEED
+#endif
 
 #endif

@@ -1,21 +1,34 @@
-/* Tests that run on the device, in C, CUDA or HIP. See docs/testing.md. */
+/* Tests that run on the device, in C, C++, CUDA or HIP. See docs/testing.md. */
 #ifndef GPUTIME_TEST_H
 #define GPUTIME_TEST_H
 
 #include <gputime.h>
+#include <gputime/abi/image.h>
 #include <gputime/bench.h>
 #include <gputime/expect.h>
 
+/* Other images get theirs from the start-up code. */
+#ifdef GPUTIME_CUDA_DIALECT
+GPUTIME_GLOBAL gputime_descriptor __gputime_descriptor = GPUTIME_DESCRIPTOR;
+#endif
+
+/* Notes that the lanes which call it together have reached the end of a grid's test. */
+GPUTIME_INLINE void gputime_finish_lanes(uint64_t id, gputime_stamp start, gputime_stamp stop) {
+  uint64_t lanes = gputime_arch_active_lanes(), count = 0;
+  if (lanes & ((1ULL << gputime_arch_lane()) - 1)) return; /* The first speaks for all. */
+  gputime_extend_test(start, stop);
+  for (; lanes; lanes &= lanes - 1) count++;
+  gputime_arch_add(&__gputime_test_record.finished_threads, count);
+  __gputime_test_record.test_id = id;
+}
+
 /* Records a test's end. Returns true if the kernel should go on to its next test. Whole stamps
  * would be passed on the stack, and stored there while the stopwatch ran. */
-GPUTIME_OUTLINE bool gputime_test_finish(uint64_t start_ticks, uint64_t start_cycles,
+GPUTIME_OUTLINE bool gputime_test_finish(uint64_t id, uint64_t start_ticks, uint64_t start_cycles,
                                          uint64_t stop_ticks, uint64_t stop_cycles) {
   gputime_stamp start = {start_ticks, start_cycles}, stop = {stop_ticks, stop_cycles};
   gputime_test_record *record = &__gputime_test_record;
-  if (gputime_thread_count() > 1) {
-    if (gputime_first_lane()) gputime_extend_test(start, stop);
-    return false;
-  }
+  if (gputime_thread_count() > 1) return gputime_finish_lanes(id, start, stop), false;
 
   gputime_letter letter = gputime_letter_open(GPUTIME_RESULT);
   gputime_test_record *result = (gputime_test_record *)&letter.slot->words[letter.words];
@@ -27,7 +40,12 @@ GPUTIME_OUTLINE bool gputime_test_finish(uint64_t start_ticks, uint64_t start_cy
   result->start = start;
   result->stop = stop;
   result->cycle_bits = gputime_processor_clock_bits();
+  result->test_id = id;
   return gputime_letter_send(&letter);
+}
+
+GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_stamp stop) {
+  return gputime_test_finish(id, start.ticks, start.cycles, stop.ticks, stop.cycles);
 }
 
 /* A lone thread also hears of an ASSERT in a function that its set-up called. */
@@ -37,56 +55,89 @@ GPUTIME_INLINE bool gputime_stopped_alone(void) {
 }
 
 #define GPUTIME_JOIN(a, b) a##b
+#define GPUTIME_UNUSED __attribute__((__unused__))
 
-#define GPUTIME_TIMED(before, body, after)                                                  \
-  before;                                                                                   \
-  gputime_stamp gputime_start = gputime_stopwatch_start();                                  \
-  body;                                                                                     \
-  gputime_stamp gputime_stop = gputime_stopwatch_stop();                                    \
-  after;                                                                                    \
-  return gputime_test_finish(gputime_start.ticks, gputime_start.cycles, gputime_stop.ticks, \
-                             gputime_stop.cycles);
+/* The body of a function that has the test's place in its kernel as gputime_index. */
+#define GPUTIME_TIMED(before, body, after)                 \
+  before;                                                  \
+  gputime_stamp gputime_start = gputime_stopwatch_start(); \
+  body;                                                    \
+  gputime_stamp gputime_stop = gputime_stopwatch_stop();   \
+  after;                                                   \
+  return gputime_end_test(GPUTIME_TEST_ID(__LINE__, gputime_index), gputime_start, gputime_stop);
 
-#ifdef GPUTIME_CUDA_DIALECT
-#define GPUTIME_LIST extern "C" __attribute__((device, used))
+/* The loader and `gputime cc` find things by their plain names. */
+#ifdef __cplusplus
+#define GPUTIME_PLAIN extern "C"
+#define GPUTIME_PLAIN_DECLARATION extern "C"
 #else
-#define GPUTIME_LIST __attribute__((visibility("protected"), used)) const
+#define GPUTIME_PLAIN
+#define GPUTIME_PLAIN_DECLARATION extern
 #endif
 
-#define GPUTIME_TEST_LIST(id, list, ...) \
-  struct gputime_list_type$##id {        \
-    gputime_test_options options;        \
-    char strings[sizeof(list)];          \
-  };                                     \
+#ifdef GPUTIME_CUDA_DIALECT
+#define GPUTIME_PLAIN_KERNEL GPUTIME_KERNEL
+#define GPUTIME_LIST extern "C" __attribute__((device, __used__))
+#else
+#define GPUTIME_PLAIN_KERNEL GPUTIME_PLAIN GPUTIME_KERNEL
+#define GPUTIME_LIST GPUTIME_PLAIN __attribute__((__visibility__("protected"), __used__)) const
+#endif
+
+#define GPUTIME_TEST_LIST(id, list, ...)  \
+  struct gputime_list_type$##id {         \
+    gputime_test_options gputime_options; \
+    char gputime_strings[sizeof(list)];   \
+  };                                      \
   GPUTIME_LIST struct gputime_list_type$##id gputime_list$##id = {{__VA_ARGS__}, list}
 
 /* A kernel and the list of the tests that it runs. The compound statement after it is its body. */
 #define GPUTIME_TEST_KERNEL(id, list, ...)  \
   GPUTIME_TEST_LIST(id, list, __VA_ARGS__); \
-  GPUTIME_KERNEL void gputime_kernel$##id(__attribute__((unused)) uint32_t index)
+  GPUTIME_PLAIN_KERNEL void gputime_kernel$##id(GPUTIME_UNUSED uint32_t gputime_index)
 
-#define GPUTIME_ALONE(suite, name, timed, ...)                                         \
-  GPUTIME_INLINE bool gputime_timed$##suite##$##name(void){timed} GPUTIME_TEST_KERNEL( \
-      suite##$##name, #suite "." #name "\0" GPUTIME_LINE "\0" __FILE__, __VA_ARGS__) { \
-    gputime_timed$##suite##$##name();                                                  \
+#define GPUTIME_ALONE(suite, name, timed, ...)                                                     \
+  GPUTIME_INLINE bool gputime_timed$##suite##$##name(uint32_t gputime_index){                      \
+      timed} GPUTIME_TEST_KERNEL(suite##$##name, #suite "." #name "\0" GPUTIME_LINE "\0" __FILE__, \
+                                 __VA_ARGS__) {                                                    \
+    gputime_timed$##suite##$##name(0);                                                             \
   }
 
 /* A driver takes 20 us to load a kernel, and longer as an image grows. So `gputime cc` gathers
- * tests into shared kernels, except those with options. */
+ * tests into shared kernels, except those with options. <gputime/abi/test.h> explains the names. */
 #ifdef GPUTIME_GATHER_TESTS
-#define GPUTIME_DEFINE(suite, name, timed, ...)                                         \
-  extern __attribute__((weak)) const char gputime_place$##suite##$##name __asm__(       \
-      GPUTIME_PLACE_PREFIX #suite "$" #name "$" GPUTIME_LINE "$" __FILE__);             \
-  const char *const gputime_mention$##suite##$##name = &gputime_place$##suite##$##name; \
-  __attribute__((always_inline)) bool gputime_test$##suite##$##name(void) { timed }
+#define GPUTIME_DEFINE(suite, name, timed, ...)                                               \
+  GPUTIME_PLAIN_DECLARATION __attribute__((__weak__))                                         \
+  const char gputime_place$##suite##$##name __asm__(GPUTIME_PLACE_PREFIX #suite               \
+                                                    "$" #name "$" GPUTIME_LINE "$" __FILE__); \
+  GPUTIME_PLAIN GPUTIME_EXPORT const char *const gputime_ungathered$##suite##$##name =        \
+      &gputime_place$##suite##$##name;                                                        \
+  GPUTIME_PLAIN __attribute__((__always_inline__)) bool gputime_test$##suite##$##name(        \
+      uint32_t gputime_index) {                                                               \
+    timed                                                                                     \
+  }
+
+/* What `gputime cc` writes for each such test. The hidden variable takes the weak one's place, and
+ * is then dropped. Each case runs on into the next while the host lets it. */
+#define GPUTIME_GATHER(suite, name)                             \
+  const char *const gputime_ungathered$##suite##$##name = NULL; \
+  bool gputime_test$##suite##$##name(uint32_t gputime_index)
+#define GPUTIME_RUN_GATHERED(index, suite, name) \
+  case index:                                    \
+    if (!gputime_test$##suite##$##name(index)) return
+
+/* And for a test with a kernel of its own, which may be in an archive. */
+#define GPUTIME_DRAW_IN(list) \
+  extern const char list[];   \
+  const char *const gputime_drawn$##list = list
 #else
 #define GPUTIME_DEFINE GPUTIME_ALONE
 #endif
 #define GPUTIME_DEFINE_WITH_OPTIONS GPUTIME_ALONE
 
-/* TEST(Suite, Name) { ... }, or with a launch shape: TEST(Suite, Name, .blocks = 4, .threads = 64)
- */
-#define TEST(suite, name, ...)                                                   \
+/* TEST(Suite, Name) { ... }, or with a launch shape: TEST(Suite, Name, .blocks = 4, .threads = 64).
+ * As in googletest, macros in the names are expanded. */
+#define GTEST_TEST(suite, name, ...) GPUTIME_TEST(suite, name, __VA_ARGS__)
+#define GPUTIME_TEST(suite, name, ...)                                           \
   GPUTIME_INLINE void gputime_body$##suite##$##name(void);                       \
   GPUTIME_JOIN(GPUTIME_DEFINE, __VA_OPT__(_WITH_OPTIONS))                        \
   (suite, name, GPUTIME_TIMED(, gputime_body$##suite##$##name(), ), __VA_ARGS__) \
@@ -100,19 +151,29 @@ GPUTIME_INLINE bool gputime_stopped_alone(void) {
 #else
 #define GPUTIME_FIXTURE(suite) struct suite
 #endif
-#define GPUTIME_SELF(suite) __attribute__((unused)) GPUTIME_FIXTURE(suite) * self
-#define TEST_SETUP(suite)                                \
-  GPUTIME_INLINE void suite##_setup(GPUTIME_SELF(suite), \
-                                    __attribute__((unused)) bool *gputime_stopped)
-#define TEST_TEARDOWN(suite) GPUTIME_INLINE void suite##_teardown(GPUTIME_SELF(suite))
-#define TEST_F(suite, name, ...)                                                                  \
-  GPUTIME_INLINE void gputime_body$##suite##$##name(GPUTIME_SELF(suite));                         \
-  GPUTIME_JOIN(GPUTIME_DEFINE, __VA_OPT__(_WITH_OPTIONS))                                         \
-  (suite, name,                                                                                   \
-   GPUTIME_TIMED(GPUTIME_FIXTURE(suite) fixture = {}; bool stopped = false;                       \
-                 suite##_setup(&fixture, &stopped);                                               \
-                 bool ready = !stopped && !gputime_stopped_alone(),                               \
-                 if (ready) gputime_body$##suite##$##name(&fixture), suite##_teardown(&fixture)), \
+#define GPUTIME_SELF(suite) GPUTIME_UNUSED GPUTIME_FIXTURE(suite) * self
+#define TEST_SETUP(suite)                                                      \
+  GPUTIME_INLINE void GPUTIME_JOIN(gputime_setup$, suite)(GPUTIME_SELF(suite), \
+                                                          GPUTIME_UNUSED bool *gputime_stopped)
+#define TEST_TEARDOWN(suite) \
+  GPUTIME_INLINE void GPUTIME_JOIN(gputime_teardown$, suite)(GPUTIME_SELF(suite))
+#define GTEST_TEST_F(suite, name, ...) GPUTIME_TEST_F(suite, name, __VA_ARGS__)
+#define GPUTIME_TEST_F(suite, name, ...)                                                    \
+  GPUTIME_INLINE void gputime_body$##suite##$##name(GPUTIME_SELF(suite));                   \
+  GPUTIME_JOIN(GPUTIME_DEFINE, __VA_OPT__(_WITH_OPTIONS))                                   \
+  (suite, name,                                                                             \
+   GPUTIME_TIMED(GPUTIME_FIXTURE(suite) gputime_fixture = {}; bool gputime_gave_up = false; \
+                 gputime_setup$##suite(&gputime_fixture, &gputime_gave_up);                 \
+                 bool gputime_ready = !gputime_gave_up && !gputime_stopped_alone(),         \
+                 if (gputime_ready) gputime_body$##suite##$##name(&gputime_fixture),        \
+                 gputime_teardown$##suite(&gputime_fixture)),                               \
    __VA_ARGS__) GPUTIME_INLINE void gputime_body$##suite##$##name(GPUTIME_SELF(suite))
+
+#if !(defined(GTEST_DONT_DEFINE_TEST) && GTEST_DONT_DEFINE_TEST)
+#define TEST GTEST_TEST
+#endif
+#if !(defined(GTEST_DONT_DEFINE_TEST_F) && GTEST_DONT_DEFINE_TEST_F)
+#define TEST_F GTEST_TEST_F
+#endif
 
 #endif

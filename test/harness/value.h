@@ -1,33 +1,51 @@
-/* The operands of assertions. Numbers compare by value, whatever their types: -1 < 1U. */
+/* The operands of assertions. Each is kept as its kind and its bits: no floating-point instruction
+ * touches it, since the user's flags may let those ignore NaNs or flush tiny numbers to zero. */
 #ifndef GPUTIME_VALUE_H
 #define GPUTIME_VALUE_H
 
-#include <gputime/abi/launch.h>
 #include <gputime/abi/test.h>
-#include <gputime/detail/arch.h>
+#include <gputime/thread.h>
 
 GPUTIME_INLINE gputime_value gputime_value_as(enum gputime_kind kind, uint64_t bits) {
   gputime_value value = {kind, bits};
   return value;
 }
 
-GPUTIME_INLINE uint64_t gputime_bits_of(double real) {
-  gputime_pun pun = {real};
-  return pun.bits;
+/* Makes the compiler forget that a word came from a real number, and so all that it assumed. */
+GPUTIME_INLINE uint64_t gputime_opaque(uint32_t word) {
+  __asm__("" : "+" GPUTIME_ARCH_REGISTER(word));
+  return word;
+}
+
+GPUTIME_INLINE gputime_value gputime_real_at(enum gputime_kind kind, const void *real) {
+  uint32_t words[2] = {0, 0};
+  bool wide = kind == GPUTIME_KIND_DOUBLE;
+  wide ? __builtin_memcpy(words, real, 8) : __builtin_memcpy(words, real, 4);
+  return gputime_value_as(kind,
+                          gputime_opaque(words[0]) | (wide ? gputime_opaque(words[1]) << 32 : 0));
 }
 
 #ifdef __cplusplus
 #define GPUTIME_OVERLOAD GPUTIME_INLINE
+template <class T, bool = __is_enum(T)> struct gputime_integer {
+  typedef T type;
+};
+template <class T> struct gputime_integer<T, true> {
+  typedef __underlying_type(T) type;
+};
+
 template <class T> GPUTIME_OVERLOAD gputime_value gputime_value_of(T *x) {
   return gputime_value_as(GPUTIME_KIND_POINTER, (uintptr_t)x);
 }
 template <class T> GPUTIME_OVERLOAD gputime_value gputime_value_of(T x) {
-  static_assert(!__is_class(T) && sizeof(T) <= 8, "assertions take numbers, enums and pointers");
-  bool is_signed = __is_enum(T) || (T)-1 < (T)1;
-  return gputime_value_as(is_signed ? GPUTIME_KIND_SIGNED : GPUTIME_KIND_UNSIGNED, (uint64_t)x);
+  typedef typename gputime_integer<T>::type integer;
+  static_assert(!__is_class(T) && sizeof(T) <= 8 && sizeof(integer() & integer()),
+                "assertions take integers, float, double, enums and pointers");
+  return gputime_value_as((integer)-1 < (integer)1 ? GPUTIME_KIND_SIGNED : GPUTIME_KIND_UNSIGNED,
+                          (uint64_t)(integer)x);
 }
 #else
-#define GPUTIME_OVERLOAD GPUTIME_INLINE __attribute__((overloadable))
+#define GPUTIME_OVERLOAD GPUTIME_INLINE __attribute__((__overloadable__))
 #endif
 
 #define GPUTIME_VALUE_OF(type, kind, bits)                  \
@@ -36,8 +54,12 @@ template <class T> GPUTIME_OVERLOAD gputime_value gputime_value_of(T x) {
     return gputime_value_as(GPUTIME_KIND_##kind, bits);     \
   }
 
-GPUTIME_VALUE_OF(float, FLOAT, gputime_bits_of(x))
-GPUTIME_VALUE_OF(double, DOUBLE, gputime_bits_of(x))
+GPUTIME_OVERLOAD gputime_value gputime_value_of(float x) {
+  return gputime_real_at(GPUTIME_KIND_FLOAT, &x);
+}
+GPUTIME_OVERLOAD gputime_value gputime_value_of(double x) {
+  return gputime_real_at(GPUTIME_KIND_DOUBLE, &x);
+}
 #ifdef __cplusplus
 GPUTIME_VALUE_OF(bool, BOOL, x)
 GPUTIME_VALUE_OF(decltype(nullptr), POINTER, 0)
@@ -65,73 +87,33 @@ GPUTIME_INLINE gputime_value gputime_value_marked(gputime_value x, bool is_bool)
 }
 #endif
 
-GPUTIME_INLINE bool gputime_is_real(gputime_value value) {
-  return value.kind == GPUTIME_KIND_FLOAT || value.kind == GPUTIME_KIND_DOUBLE;
+/* The double that equals a float. */
+GPUTIME_INLINE gputime_value gputime_widened(gputime_value x) {
+  uint64_t size = x.bits & 0x7fffffff, exponent_bias = 1023 - 127;
+  if (size >= 0x7f800000) exponent_bias = 2047 - 255; /* An infinity or a NaN. */
+  if (!size) exponent_bias = 0;
+  for (; size && size < 0x800000; size <<= 1) exponent_bias--; /* A denormal. */
+  return gputime_value_as(GPUTIME_KIND_DOUBLE,
+                          x.bits >> 31 << 63 | ((size << 29) + (exponent_bias << 52)));
 }
 
-GPUTIME_INLINE bool gputime_is_negative(gputime_value value) {
-  return value.kind == GPUTIME_KIND_SIGNED && (int64_t)value.bits < 0;
+/* An operand of FLOAT_EQ, and one of DOUBLE_EQ. */
+#define GPUTIME_AS_FLOAT(x) gputime_value_of((float)(x))
+#ifdef __cplusplus
+template <class T> GPUTIME_INLINE gputime_value gputime_as_double(T x) {
+  return gputime_value_of((double)x);
 }
-
-GPUTIME_INLINE double gputime_real_of(gputime_value value) {
-  gputime_pun pun;
-  pun.bits = value.bits;
-  if (gputime_is_real(value)) return pun.real;
-  return gputime_is_negative(value) ? (double)(int64_t)value.bits : (double)value.bits;
+GPUTIME_INLINE gputime_value gputime_as_double(float x) {
+  return gputime_widened(gputime_value_of(x));
 }
-
-GPUTIME_INLINE bool gputime_below(gputime_value a, gputime_value b) {
-  if (gputime_is_real(a) || gputime_is_real(b)) return gputime_real_of(a) < gputime_real_of(b);
-  return gputime_is_negative(a) == gputime_is_negative(b) ? a.bits < b.bits
-                                                          : gputime_is_negative(a);
-}
-
-GPUTIME_INLINE bool gputime_equal(gputime_value a, gputime_value b) {
-  if (gputime_is_real(a) || gputime_is_real(b)) return gputime_real_of(a) == gputime_real_of(b);
-  return gputime_is_negative(a) == gputime_is_negative(b) && a.bits == b.bits;
-}
-
-GPUTIME_INLINE bool gputime_near(gputime_value a, gputime_value b, gputime_value limit) {
-  if (gputime_equal(a, b)) return true;
-  if (gputime_is_real(a) || gputime_is_real(b)) {
-    double distance = gputime_real_of(a) - gputime_real_of(b);
-    return distance <= gputime_real_of(limit) && -distance <= gputime_real_of(limit);
-  }
-  /* A double would lose the nanoseconds of a time of day. */
-  uint64_t distance = gputime_below(a, b) ? b.bits - a.bits : a.bits - b.bits;
-  return (double)distance <= gputime_real_of(limit);
-}
-
-/* Within four units in the last place, as googletest has it. Both are floats, or both doubles. */
-GPUTIME_INLINE bool gputime_almost_equal(gputime_value a, gputime_value b) {
-  if (!gputime_equal(a, a) || !gputime_equal(b, b)) return false; /* NaN */
-  int64_t places[2];
-  for (int i = 0; i < 2; i++) {
-    gputime_value x = i ? b : a;
-    union {
-      float real;
-      uint32_t bits;
-    } narrow = {(float)gputime_real_of(x)};
-    uint64_t size = x.kind == GPUTIME_KIND_FLOAT ? narrow.bits & 0x7fffffff : x.bits << 1 >> 1;
-    places[i] = x.bits >> 63 ? -(int64_t)size : (int64_t)size;
-  }
-  return (uint64_t)places[0] - (uint64_t)places[1] + 4 <= 8;
-}
+#define GPUTIME_AS_DOUBLE gputime_as_double
+#else
+#define GPUTIME_AS_DOUBLE(x) \
+  _Generic((x), float: gputime_widened(GPUTIME_AS_FLOAT(x)), default: gputime_value_of((double)(x)))
+#endif
 
 GPUTIME_INLINE gputime_value gputime_string_value(const char *text) {
   return gputime_value_as(GPUTIME_KIND_STRING, (uintptr_t)text);
-}
-
-GPUTIME_INLINE char gputime_folded(char c, bool fold_case) {
-  return (char)(fold_case && c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
-GPUTIME_OUTLINE bool gputime_same_string(gputime_value a, gputime_value b, bool fold_case) {
-  const char *x = (const char *)a.bits, *y = (const char *)b.bits;
-  if (!x || !y) return x == y;
-  for (; gputime_folded(*x, fold_case) == gputime_folded(*y, fold_case); x++, y++)
-    if (!*x) return true;
-  return false;
 }
 
 #endif

@@ -24,12 +24,12 @@ device_tests_and_benchmarks_stay_apart() {
 
 device_a_bad_benchmark_gives_no_figure_and_the_next_runs() {
   expect 1 gputime bench --gtest_filter='-Good.*' "$image"
-  warns 'from the device' 'benchmarks.c:[0-9]+: Failure' 'one BENCH_LOOP' 'Bad.Aborts failed: abort' \
+  warns 'from the device' 'benchmarks.c:[0-9]+: Failure' 'one BENCH_LOOP' 'stopped .*: abort' 'Bad.Aborts failed' \
     '--threads-x 2048' 'not today' 'Last.Skips was skipped' 'Bad.Breaks failed' 'Bad.Nests failed'
   counts ' ns ' 1
   says '^Last.Runs'
   expect 1 gputime bench --timeout 200ms --gtest_also_run_disabled_tests --gtest_filter='*Hangs' "$image"
-  warns 'Hangs failed: timed out; --timeout'
+  warns 'benchmark timed out after 200 ms; --timeout' 'Hangs failed'
 }
 
 test_an_image_that_stops_is_named_and_the_next_runs() {
@@ -43,7 +43,7 @@ END
     expect 0 gputime cc --target cpu -o "$when" "$when.c"
   done
   expect 1 gputime bench --gtest_filter=Last.Runs constructor destructor "$image"
-  warns 'constructor: it stopped in a constructor: abort' 'destructor: it stopped after its benchmarks: abort'
+  warns '^constructor.c:4: Failure' '^A constructor stopped: abort' '^destructor: Failure' '^A destructor stopped: abort'
   counts '^Last.Runs' 2
 }
 

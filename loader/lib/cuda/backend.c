@@ -22,7 +22,11 @@ static struct device *describe(CUdevice handle, CUcontext context, gputime_error
   struct device *device = &value.device;
 #define GET(to, name, offset) \
   CUDA(cuDeviceGetAttribute, (int *)&(to), CU_DEVICE_ATTRIBUTE_##name + (offset), handle)
+  int mode;
   bool ok = CUDA(cuDeviceGetName, device->name, sizeof device->name, handle) &&
+            GET(mode, COMPUTE_MODE, 0) &&
+            (mode != CU_COMPUTEMODE_PROHIBITED ||
+             fail(error, GPUTIME_FAILED, "its compute mode is prohibited; see `nvidia-smi -c`")) &&
             GET(value.major, COMPUTE_CAPABILITY_MAJOR, 0) &&
             GET(value.minor, COMPUTE_CAPABILITY_MINOR, 0) &&
             GET(device->max_block_threads, MAX_THREADS_PER_BLOCK, 0);

@@ -13,6 +13,7 @@ static gputime_status status_of(CUresult result) {
   case CUDA_ERROR_NO_DEVICE:
   case CUDA_ERROR_STUB_LIBRARY: return GPUTIME_NO_DEVICE;
   case CUDA_ERROR_NOT_FOUND: return GPUTIME_NOT_FOUND;
+  case CUDA_ERROR_DEVICE_UNAVAILABLE: /* Another process has a compute-exclusive GPU. */
   case CUDA_ERROR_NOT_READY: return GPUTIME_BUSY;
   case CUDA_ERROR_INVALID_IMAGE:
   case CUDA_ERROR_INVALID_VALUE:

@@ -5,7 +5,10 @@
 #include <gputime/detail/base.h>
 
 /* Kernels take up to six integers or pointers. A program has llvm-gpu-loader's three:
- *   _begin(argc, argv, envp)  _start(argc, argv, envp, int *status)  _end(status) */
+ *   _begin(argc, argv, envp)  _start(argc, argv, envp, int *status)  _end(status)
+ * The host cannot read `status` while threads still run, as it must after exit(). So our _start
+ * takes a fifth argument: host memory, in which it sets word N to 1 for bit N of the status. */
+#define GPUTIME_STATUS_BITS 32
 
 typedef struct gputime_shape {
   uint32_t blocks[3], threads[3];
@@ -33,8 +36,9 @@ GPUTIME_PORTABLE uint64_t gputime_volume(const uint32_t size[3]) {
 #define GPUTIME_HEAP_SYMBOL "__gputime_heap"
 
 /* The mailbox is host memory through which a thread sends a letter, a run of words, and waits for
- * the answer. A long letter goes in parts. Its name carries the version of all in this file. */
-#define GPUTIME_MAILBOX_SYMBOL "__gputime_mailbox_v1"
+ * the answer. A long letter goes in parts. Its name carries a version, so that an object file
+ * that was compiled for another is noticed. */
+#define GPUTIME_MAILBOX_SYMBOL "__gputime_mailbox_v2"
 #define GPUTIME_SLOTS 32
 #define GPUTIME_SLOT_WORDS 511
 

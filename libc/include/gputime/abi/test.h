@@ -12,9 +12,14 @@
 
 /* `gputime cc` gathers the functions BODY_PREFIX Suite$Name into such kernels. It finds each by an
  * undefined symbol PLACE_PREFIX Suite$Name$line$file, which the link then drops. In a defined one,
- * lld would take an @ in the path for a version. */
+ * lld would take an @ in the path for a version. The test's weak variable UNGATHERED_PREFIX
+ * Suite$Name stays in the image only if the test was missed. */
 #define GPUTIME_BODY_PREFIX "gputime_test$"
 #define GPUTIME_PLACE_PREFIX "gputime_place$"
+#define GPUTIME_UNGATHERED_PREFIX "gputime_ungathered$"
+
+/* How a result names its test. Undefined behaviour can lead a kernel into another test's code. */
+#define GPUTIME_TEST_ID(line, index) ((uint64_t)(line) << 32 | (index))
 
 /* What may follow the name in TEST(). A shape that is all zeros leaves the choice to the runner. */
 typedef struct gputime_test_options {
@@ -33,6 +38,9 @@ typedef struct gputime_test_record {
 
   /* A grid's extent, counted from base_ticks. The start is inverted, so both are maxima. */
   uint64_t base_ticks, inverted_start_ticks, stop_ticks;
+
+  uint64_t test_id;          /* The GPUTIME_TEST_ID of the test that has ended. */
+  uint64_t finished_threads; /* How many of a grid's threads have reached its end. */
 } gputime_test_record;
 
 /* A benchmark is listed as a test is, under an X that starts with BENCH_MARK. Its kernel takes this
@@ -61,6 +69,7 @@ enum gputime_check {
   GPUTIME_CHECK_NEAR,
   GPUTIME_CHECK_FAIL,
   GPUTIME_CHECK_SKIP,
+  GPUTIME_CHECK_HOST, /* Never sent: a failure that the host found, such as a hang. */
 };
 
 enum gputime_kind {
@@ -69,7 +78,7 @@ enum gputime_kind {
   GPUTIME_KIND_SIGNED,
   GPUTIME_KIND_UNSIGNED,
   GPUTIME_KIND_POINTER,
-  GPUTIME_KIND_FLOAT, /* Its bits are those of a double. */
+  GPUTIME_KIND_FLOAT, /* Its own 32 bits: to widen it could flush it to zero. */
   GPUTIME_KIND_DOUBLE,
   GPUTIME_KIND_STRING, /* In a letter, a text follows unless the pointer is null. */
 };

@@ -10,13 +10,13 @@
 
 /* GPUTIME_INLINE marks device code. GPUTIME_PORTABLE marks arithmetic that hosts may call too. */
 #if defined(__CUDACC_RTC__)
-#define GPUTIME_INLINE inline __device__ __attribute__((always_inline))
+#define GPUTIME_INLINE inline __device__ __attribute__((__always_inline__))
 #define GPUTIME_PORTABLE GPUTIME_INLINE
 #elif defined(__CUDACC__) || defined(__HIP__)
-#define GPUTIME_INLINE static inline __attribute__((device, always_inline, unused))
+#define GPUTIME_INLINE static inline __attribute__((device, __always_inline__, __unused__))
 #define GPUTIME_PORTABLE GPUTIME_INLINE __attribute__((host))
 #else
-#define GPUTIME_INLINE static inline __attribute__((always_inline, unused))
+#define GPUTIME_INLINE static inline __attribute__((__always_inline__, __unused__))
 #define GPUTIME_PORTABLE GPUTIME_INLINE
 #endif
 
@@ -32,9 +32,9 @@
 /* A definition that any number of files may repeat, and that the loader finds by name. */
 #if defined(_OPENMP) && !defined(__clang__) && !defined(__CUDACC__)
 #define GPUTIME_GCC_OPENMP 1 /* Its runtime refuses a repeat, so each file keeps a copy. */
-#define GPUTIME_EXPORT static __attribute__((used))
+#define GPUTIME_EXPORT static __attribute__((__used__))
 #else
-#define GPUTIME_EXPORT __attribute__((weak, visibility("protected")))
+#define GPUTIME_EXPORT __attribute__((__weak__, __visibility__("protected")))
 #endif
 
 #define GPUTIME_NS_PER_S 1000000000

@@ -4,7 +4,7 @@
 
 #include <gputime/thread.h>
 
-GPUTIME_SUPPLIED(__gputime_mailbox_v1);
+GPUTIME_SUPPLIED(__gputime_mailbox_v2);
 
 /* Locks stay in device memory: not every bus carries atomics. */
 GPUTIME_GLOBAL uint32_t __gputime_mailbox_locks[GPUTIME_SLOTS] = {0};
@@ -70,7 +70,7 @@ GPUTIME_OUTLINE uint32_t gputime_slot_take(void) {
 }
 
 GPUTIME_INLINE gputime_letter gputime_letter_open(enum gputime_subject subject) {
-  gputime_letter letter = {(gputime_slot *)__gputime_mailbox_v1, 0, 0};
+  gputime_letter letter = {(gputime_slot *)__gputime_mailbox_v2, 0, 0};
   if (gputime_thread_count() > 1) {
     uint32_t index = gputime_slot_take();
     letter.slot += index;

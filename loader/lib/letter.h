@@ -1,11 +1,8 @@
-/* Reading a letter from the device, and putting its contents into words. */
+/* Reading a letter that a device has sent. <gputime/abi/launch.h> gives their layouts. */
 #ifndef GPUTIME_LETTER_H
 #define GPUTIME_LETTER_H
 
-#include <stdio.h>
-#include <string.h>
-
-#include "event.h"
+#include <gputime/abi/launch.h>
 
 /* A stray store can garble a letter, so a read past the end gives zeros and empty texts. */
 struct letter {
@@ -25,13 +22,5 @@ static inline const char *letter_text(struct letter *letter, size_t *size) {
   if (size) *size = whole ? length : 0;
   return whole ? text : "";
 }
-
-/* Does the work of printf for the format and arguments of a GPUTIME_PRINT letter. Returns NULL, or
- * the conversion at which it had to stop. */
-const char *print_formatted(FILE *out, struct letter *letter);
-
-/* Words a GPUTIME_FAILURE letter as googletest would. Returns EVENT_FAILURE or EVENT_SKIP. */
-enum event_kind print_failure(FILE *out, struct letter *letter, const gputime_shape *shape,
-                              uint64_t thread);
 
 #endif

@@ -1,4 +1,4 @@
-#include "event.h"
+#include "events.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -6,13 +6,15 @@
 #include <unistd.h>
 
 #include "lib/now.h"
-#include "util/util.h"
 
-static FILE *events;
+static FILE *events, *jobs;
 
-void events_open(int pipe_fd) { events = need(fdopen(pipe_fd, "wb")); }
+void events_open(struct channel channel) {
+  events = need(fdopen(channel.events_fd, "wb"));
+  jobs = need(fdopen(channel.jobs_fd, "rb"));
+}
 
-void event_send(struct event event, const char *text, size_t size) {
+void event_send(struct event event, const void *text, size_t size) {
   event.size = size;
   event.sent_ns = now_ns();
   flockfile(events);
@@ -31,12 +33,29 @@ void event_say(struct event event, const char *format, ...) {
   free(text);
 }
 
+void event_step(enum step step, struct job job) {
+  event_send((struct event){.kind = EVENT_STEP, .step = step, .job = job}, "", 0);
+}
+
 void events_flush(void) { fflush(events); }
+
+job_list wait_for_jobs(void) {
+  event_step(STEP_WAITING, (struct job){0});
+  events_flush();
+  job_list list = {0};
+  if (fread(&list.count, sizeof list.count, 1, jobs) && list.count) {
+    list.at = need(calloc(list.count, sizeof *list.at));
+    list.count = fread(list.at, sizeof *list.at, list.count, jobs);
+  }
+  event_step(STEP_TIDYING, (struct job){0});
+  events_flush();
+  return list;
+}
 
 void worker_end(enum event_kind kind, int status, const char *cause) {
   flockfile(events); /* For good: nothing follows the last event. */
+  fflush(stdout);    /* A driver's own printf writes here. */
   event_send((struct event){.kind = kind, .status = status}, cause, strlen(cause));
   events_flush();
-  fflush(stdout); /* A driver's own printf writes here. */
   _exit(0);
 }

@@ -1,0 +1,50 @@
+/* The descriptor: what an image tells its loader about itself. */
+#ifndef GPUTIME_IMAGE_ABI_H
+#define GPUTIME_IMAGE_ABI_H
+
+#include <gputime/abi/launch.h>
+#include <gputime/abi/page.h>
+#include <gputime/abi/test.h>
+#include <gputime/abi/zone.h>
+#include <gputime/arch/cpu/machine.h>
+
+#define GPUTIME_DESCRIPTOR_SYMBOL "__gputime_descriptor"
+
+/* Raise it when anything in abi/ changes its meaning. A struct that gains fields at its end, and a
+ * new service, need no new version. */
+#define GPUTIME_IMAGE_VERSION 1
+
+/* X(name, type, grows) for each struct that image and loader share. If it `grows`, a loader serves
+ * an image in which it is shorter. New rows go at the end. */
+#define GPUTIME_SHARED_STRUCTS(X)             \
+  X(page, gputime_page, false)                \
+  X(slot, gputime_slot, false)                \
+  X(zone, struct gputime_zone, false)         \
+  X(machine, gputime_machine, false)          \
+  X(test_options, gputime_test_options, true) \
+  X(test_record, gputime_test_record, true)   \
+  X(bench_record, gputime_bench_record, false)
+
+/* The loader's services. Each is reached through a variable, which the link drops if it is unused;
+ * loader/image/descriptor.c pairs them. */
+enum gputime_need {
+  GPUTIME_NEEDS_PAGE = 1 << 0,
+  GPUTIME_NEEDS_MAILBOX = 1 << 1,
+  GPUTIME_NEEDS_ERRNO = 1 << 2,
+  GPUTIME_NEEDS_RESULTS = 1 << 3,
+  GPUTIME_NEEDS_ZONE = 1 << 4,
+  GPUTIME_NEEDS_SPANS = 1 << 5,
+};
+
+typedef struct gputime_descriptor {
+  uint32_t version; /* GPUTIME_IMAGE_VERSION */
+  uint32_t needs;   /* Only the finished image shows them, so `gputime cc` writes them into it. */
+#define GPUTIME_SIZE_FIELD(name, type, grows) uint32_t name##_size;
+  GPUTIME_SHARED_STRUCTS(GPUTIME_SIZE_FIELD)
+} gputime_descriptor;
+
+/* The descriptor for these headers, with no needs yet. */
+#define GPUTIME_SIZE_VALUE(name, type, grows) sizeof(type),
+#define GPUTIME_DESCRIPTOR {GPUTIME_IMAGE_VERSION, 0, GPUTIME_SHARED_STRUCTS(GPUTIME_SIZE_VALUE)}
+
+#endif

@@ -1,0 +1,121 @@
+#include "arguments.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "util/files.h"
+
+/* More than this many can only be files that name each other. */
+#define MOST_RESPONSE_FILES 2000
+
+enum language language_of(const char *path) {
+  const char *extension = extension_of(path);
+  if (!strcmp(extension, ".c")) return LANGUAGE_C;
+  /* As every compiler for Unix has it, a capital C means C++. */
+  if (IS_ONE_OF(extension, ".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP", ".CC", ".CXX"))
+    return LANGUAGE_CXX;
+  if (!strcasecmp(extension, ".cu")) return LANGUAGE_CUDA;
+  return strcasecmp(extension, ".hip") ? NO_SOURCE : LANGUAGE_HIP;
+}
+
+void split_words(char *text, strings *words) {
+  for (char *at = skip_bom(text);;) {
+    while (isspace((unsigned char)*at)) at++;
+    if (!*at) return;
+    char *out = at, quote = 0;
+    PUSH(*words, out);
+    for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+      if (*at == '\\' && at[1])
+        *out++ = *++at;
+      else if (quote ? *at == quote : *at == '"' || *at == '\'')
+        quote = (char)(quote ? 0 : *at);
+      else
+        *out++ = *at;
+    }
+    at += *at != 0;
+    *out = 0;
+  }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): a response file may name others.
+void add_argument(strings *arguments, const char *word) {
+  static int files;
+  if (*word != '@' || !access(word, F_OK)) {
+    PUSH(*arguments, word);
+    return;
+  }
+  if (++files > MOST_RESPONSE_FILES) die("%s: response files name each other in a loop", word);
+  strings words = {0};
+  split_words((char *)keep(read_file(word + 1, &(size_t){0})), &words);
+  EACH (inner, words) add_argument(arguments, *inner);
+  free((void *)words.at);
+}
+
+/* LLVM bitcode, a relocatable ELF file or an archive, whatever it is called. */
+static bool holds_objects(const char *path) {
+  struct file_start start = file_start(path);
+  const int type_offset = 16, relocatable = 1;
+  return after(start.bytes, "BC\xc0\xde") || after(start.bytes, "!<arch>") ||
+         after(start.bytes, "!<thin>") ||
+         (after(start.bytes, "\177ELF") && start.bytes[type_offset] == relocatable);
+}
+
+bool is_input(const strings *arguments, const char *const *word) {
+  if (**word == '-' ||
+      (word > arguments->at &&
+       IS_ONE_OF(word[-1], "-include", "--pre-include", "-imacros", "-MF", "-MT", "-MQ", "-D", "-I",
+                 "-L", "-l", "-Xclang", "-Xlinker", "-U", "-x", "-isystem", "-iquote", "-mllvm")))
+    return false;
+  return language_of(*word) || IS_ONE_OF(extension_of(*word), ".o", ".obj", ".a", ".bc") ||
+         holds_objects(*word);
+}
+
+/* The arguments as the linker gets them. */
+static strings linker_words(const strings *arguments) {
+  strings words = {0};
+  EACH (word, *arguments) {
+    if (after(*word, "-Wl,"))
+      for (char *rest = (char *)WORD("%s", *word + 4), *part; (part = strsep(&rest, ","));)
+        add_argument(&words, part);
+    else if (!strcmp(*word, "-Xclang"))
+      word++;
+    else if (strcmp(*word, "-Xlinker") != 0)
+      add_argument(&words, *word);
+  }
+  return words;
+}
+
+static const char *find_library(const strings *folders, const char *name) {
+  EACH (folder, *folders) {
+    const char *path =
+        *name == ':' ? WORD("%s/%s", *folder, name + 1) : WORD("%s/lib%s.a", *folder, name);
+    if (holds_objects(path)) return path;
+  }
+  return NULL;
+}
+
+strings linked_files(const strings *arguments) {
+  strings words = linker_words(arguments), files = {0}, folders = {0}, libraries = {0};
+  EACH (word, words) {
+    strings *list = after(*word, "-L") ? &folders : after(*word, "-l") ? &libraries : NULL;
+    if (list && (*word)[2])
+      PUSH(*list, *word + 2);
+    else if (list && word + 1 < words.at + words.count)
+      PUSH(*list, *++word);
+    else if (**word != '-' && holds_objects(*word))
+      PUSH(files, *word);
+  }
+  for (char *rest = (char *)WORD("%s", variable("LIBRARY_PATH") ?: ""), *folder;
+       (folder = strsep(&rest, ":"));)
+    PUSH(folders, folder);
+  EACH (name, libraries) {
+    const char *path = find_library(&folders, *name);
+    if (path) PUSH(files, path);
+  }
+  free((void *)words.at);
+  free((void *)folders.at);
+  free((void *)libraries.at);
+  return files;
+}

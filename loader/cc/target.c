@@ -1,0 +1,64 @@
+#include "target.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "tools.h"
+
+static void add_cpu_compile(strings *command, const char *name, const strings *options) {
+  (void)command, (void)name, (void)options;
+}
+
+static void add_cpu_link(strings *command) {
+  ADD(*command, "-shared", "-Wl,-z,defs,-Bsymbolic", "-T", our_file("cpu/image.ld"), "-lgcc");
+}
+
+static void add_nvidia_compile(strings *command, const char *name, const strings *options) {
+  (void)options;
+  ADD(*command, WORD("-march=%s", name));
+}
+
+/* Clang would make relocatable code and link that. Given the whole program, ptxas needs half as
+ * many registers, which is what lets a block have 1,024 threads. */
+static void add_nvidia_link(strings *command) {
+  ADD(*command, "-Wl,--lto-emit-asm");
+  if (!strcmp(GPUTIME_CLANG_VERSION, "19") && !variable("GPUTIME_CLANG"))
+    ADD(*command, "-Wl,-mllvm,--nvptx-lower-global-ctor-dtor"); /* Later versions do so unasked. */
+}
+
+static void add_amd_compile(strings *command, const char *name, const strings *options) {
+  if (after(name, "gfx6") || after(name, "gfx7"))
+    die("--target: %s has no steady counter; give gfx8 or later", name);
+  /* Code object version 5 loads from ROCm 5.2 on, but has no generic targets. */
+  ADD(*command, WORD("-mcpu=%s", name),
+      strstr(name, "generic") ? "-mcode-object-version=6" : "-mcode-object-version=5");
+  EACH (option, *options) {
+    if (!strcmp(*option, "-mcode-object-version=4"))
+      die("%s: images need the implicit arguments of version 5 or later; leave it out", *option);
+    /* It must reach the gathered tests, and the library, to which clang 19 does not pass it on. */
+    if (!strcmp(*option, "-mwavefrontsize64"))
+      ADD(*command, *option, "-Wl,-plugin-opt=-mattr=+wavefrontsize64");
+  }
+}
+
+static void add_amd_link(strings *command) { (void)command; }
+
+static const struct target TARGETS[] = {
+    {"cpu", &cpu_backend, "cpu", "cpu", false, add_cpu_compile, add_cpu_link},
+    {"sm_", &cuda_backend, "nvptx", "sm_80", true, add_nvidia_compile, add_nvidia_link},
+    {"gfx", &hsa_backend, "amdgcn", "gfx90a", false, add_amd_compile, add_amd_link},
+};
+
+const struct target *target_named(const char *name) {
+  for (const struct target *target = TARGETS; target < TARGETS + COUNT_OF(TARGETS); target++)
+    if (!strcmp(name, target->example) ||
+        (target->backend != &cpu_backend && isdigit(*(after(name, target->prefix) ?: ""))))
+      return target;
+  die("--target: \"%s\" is no target; give cpu, or a GPU such as sm_90 or gfx942", name);
+}
+
+const struct target *target_of_backend(const struct backend *backend) {
+  const struct target *target = TARGETS;
+  while (target->backend != backend) target++;
+  return target;
+}

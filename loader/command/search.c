@@ -1,0 +1,114 @@
+#include "search.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cc/arguments.h"
+#include "image/image.h"
+#include "util/files.h"
+
+/* A walk through a source and the user's headers that it includes. No condition is evaluated, so it
+ * errs towards finding too much. */
+struct walk {
+  const strings *flags;
+  strings files;       /* Real paths. */
+  bool may_reach_ours; /* One of them includes <gputime/test.h>, or may. */
+  bool reaches_others; /* One includes the header of a framework for the host. */
+};
+
+static void add_file(struct walk *walk, const char *folder, int length, const char *name) {
+  char *path = *name == '/' ? text("%s", name) : text("%.*s/%s", length, folder, name);
+  char *real = realpath(path, NULL);
+  free(path);
+  bool is_new = real && !is_folder(real) && !access(real, R_OK);
+  for (size_t i = 0; is_new && i < walk->files.count; i++)
+    is_new = strcmp(real, walk->files.at[i]) != 0;
+  if (is_new)
+    PUSH(walk->files, real);
+  else
+    free(real);
+}
+
+/* `name` is what follows #include, to the end of the line. */
+static void follow_include(struct walk *walk, const char *includer, char *name) {
+  name += strspn(name, " \t");
+  bool by_macro = *name != '"' && *name != '<';
+  name += !by_macro;
+  name[strcspn(name, "\">")] = 0;
+  walk->may_reach_ours |= by_macro || ends_with(name, "gputime/test.h");
+  walk->reaches_others |= after(name, "gtest/") || after(name, "catch2/") ||
+                          after(name, "benchmark/") || ends_with(name, "doctest.h");
+  add_file(walk, includer, (int)(basename(includer) - includer), name);
+  EACH (flag, *walk->flags) {
+    const char *folder = after(*flag, "-I") ?: after(*flag, "-isystem") ?: *flag;
+    add_file(walk, folder, (int)strlen(folder), name);
+  }
+}
+
+/* Returns whether the file's own text speaks of tests. */
+static bool read_includes(struct walk *walk, const char *path) {
+  size_t size;
+  char *source = read_file(path, &size), *rest = skip_bom(source);
+  bool speaks = strstr(source, "TEST") || strstr(source, "BENCH");
+  walk->may_reach_ours |= strlen(source) != size; /* UTF-16, which the compiler will explain. */
+  for (char *line; (line = strsep(&rest, "\r\n"));) {
+    line += strspn(line, " \t");
+    char *name = *line == '#' ? (char *)after(line + 1 + strspn(line + 1, " \t"), "include") : NULL;
+    if (name && *name != '_') follow_include(walk, path, name);
+  }
+  free(source);
+  return speaks;
+}
+
+static bool may_hold_tests(const char *path, const strings *flags) {
+  struct walk walk = {flags};
+  EACH (flag, *flags) walk.may_reach_ours |= after(*flag, "-include") != NULL;
+  PUSH(walk.files, need(realpath(path, NULL)));
+  /* One that looks like a test is compiled even if our header was not found: a missing -I may be
+   * why. C++ needs more than its name for that, as host code often lies beside the tests. */
+  bool looks_like_one = read_includes(&walk, path) ||
+                        (language_of(path) != LANGUAGE_CXX && strcasestr(basename(path), "test"));
+  for (size_t i = 1; i < walk.files.count && !walk.may_reach_ours; i++)
+    read_includes(&walk, walk.files.at[i]);
+  EACH (file, walk.files) free((void *)*file);
+  free((void *)walk.files.at);
+  return walk.may_reach_ours || (looks_like_one && !walk.reaches_others);
+}
+
+/* Judges a file whose contents cannot be seen. An image has no extension, or CMake's. */
+static bool may_be_named_so(const char *path) {
+  return language_of(path) || IS_ONE_OF(extension_of(path), "", ".image") ||
+         (strcasestr(basename(path), "test") &&
+          IS_ONE_OF(extension_of(path), ".cubin", ".co", ".out"));
+}
+
+static bool is_candidate(const FTSENT *entry, const strings *flags) {
+  const char *path = entry->fts_path;
+  if (access(path, R_OK)) return may_be_named_so(path); /* Reading it will say what is wrong. */
+  if (language_of(path)) return may_hold_tests(path, flags);
+  struct file_start start = file_start(path);
+  /* A build that failed, or a full disk, leaves an empty image. */
+  return may_be_image(start.bytes, start.size) || ends_with(path, ".image") ||
+         (!start.size && may_be_named_so(path) && strcasestr(entry->fts_name, "test"));
+}
+
+static int by_name(const FTSENT **a, const FTSENT **b) {
+  return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+void search_folder(const char *folder, const strings *compile_flags, strings *found) {
+  FTS *walk = need(fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL, by_name));
+  for (FTSENT *entry; (entry = fts_read(walk));) {
+    int info = entry->fts_info;
+    if (entry->fts_level && (entry->fts_name[0] == '.' || !strcmp(entry->fts_name, "CMakeFiles")))
+      fts_set(walk, entry, FTS_SKIP);
+    else if (info == FTS_DNR || info == FTS_NS || info == FTS_ERR)
+      die("%s: %s; check the permissions", entry->fts_path, strerror(entry->fts_errno));
+    else if ((info == FTS_F || info == FTS_SLNONE) && is_candidate(entry, compile_flags))
+      PUSH(*found, WORD("%s", entry->fts_path));
+  }
+  fts_close(walk);
+}

@@ -1,0 +1,22 @@
+/* The worker's end of the channel to its supervisor. */
+#ifndef GPUTIME_WORKER_EVENTS_H
+#define GPUTIME_WORKER_EVENTS_H
+
+#include "event.h"
+
+void events_open(struct channel channel);
+
+/* Any thread may send. Events wait in a buffer until events_flush(). */
+void event_send(struct event event, const void *text, size_t size);
+__attribute__((format(printf, 2, 3))) void event_say(struct event event, const char *format, ...);
+void event_step(enum step step, struct job job);
+void events_flush(void);
+
+/* Asks for the next list of jobs, which the caller frees. An empty one ends the work. */
+typedef LIST(struct job) job_list;
+job_list wait_for_jobs(void);
+
+/* Sends a last event and ends the worker, whatever the device is doing. */
+_Noreturn void worker_end(enum event_kind kind, int status, const char *cause);
+
+#endif

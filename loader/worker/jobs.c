@@ -1,0 +1,193 @@
+#include "jobs.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "events.h"
+#include "lib/now.h"
+#include "worker.h"
+
+static const struct result NO_RESULT = {.elapsed = {GPUTIME_UNKNOWN, GPUTIME_UNKNOWN}};
+
+struct work {
+  const struct assignment *assignment;
+  job_driver *drive;
+  struct runtime runtime;
+  struct program program;
+
+  /* While a kernel runs, only the mailbox's thread touches these. */
+  const struct job *job, *end; /* The running job, and the end of its list. */
+  struct result result;        /* That job's. */
+  bool strayed;                /* A result came that was not that job's. */
+};
+
+void send_failure(const char *format, ...) {
+  char cause[2048];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(cause, sizeof cause, format, arguments);
+  va_end(arguments);
+  event_send((struct event){.kind = EVENT_BLAME}, cause, strlen(cause));
+}
+
+static gputime_shape shape_of(const struct work *work, const struct test *test) {
+  const gputime_test_options *o = &test->options;
+  if (!(o->blocks | o->blocks_y | o->blocks_z | o->threads | o->threads_y | o->threads_z))
+    return work->assignment->device.shape;
+  return (gputime_shape){{o->blocks ?: 1, o->blocks_y ?: 1, o->blocks_z ?: 1},
+                         {o->threads ?: 1, o->threads_y ?: 1, o->threads_z ?: 1}};
+}
+
+static void start_job(struct work *work) {
+  work->result = NO_RESULT;
+  event_step(STEP_RUNNING, *work->job);
+}
+
+static void finish_job(struct work *work) {
+  work->runtime.mailbox.failed |= work->result.failures != 0;
+  event_send((struct event){.kind = EVENT_RESULT, .job = *work->job++, .result = work->result}, "",
+             0);
+}
+
+static bool must_stop(const struct work *work) {
+  return work->assignment->stop_at_failure && work->runtime.mailbox.failed;
+}
+
+/* Whether the running kernel would run the next job if it went on. In a trace, each test has a
+ * launch of its own. */
+static bool can_go_on(const struct work *work) {
+  const struct job *job = work->job;
+  return !work->runtime.traced && job + 1 < work->end &&
+         job[1].test->kernel_id == job->test->kernel_id &&
+         job[1].test->index == job->test->index + 1 && !must_stop(work) &&
+         !runtime_wants_sync(&work->runtime);
+}
+
+static bool is_of_running_test(const struct work *work, const gputime_test_record *record) {
+  return record->test_id == GPUTIME_TEST_ID(work->job->test->line, work->job->test->index);
+}
+
+/* Hears a lone thread's result, and answers whether it is to go on to its kernel's next test. A
+ * kernel's last result is held back until the kernel is known to have ended well. */
+static bool on_result(void *context, const gputime_test_record *record) {
+  struct work *work = context;
+  work->strayed |=
+      work->job == work->end || work->result.finished || !is_of_running_test(work, record);
+  if (work->strayed) return false;
+  uint32_t bits = record->cycle_bits - 1 < 64 ? (uint32_t)record->cycle_bits : 64;
+  work->result = (struct result){
+      record->failures, record->skips,
+      gputime_page_elapsed(&work->runtime.page, record->start, record->stop, bits), true};
+  if (!can_go_on(work)) return false;
+  finish_job(work);
+  start_job(work);
+  return true;
+}
+
+static void clear_record(struct program *program) {
+  gputime_test_record record = {0};
+  module_write(&program->module, GPUTIME_RECORD_SYMBOL, &record, sizeof record);
+}
+
+bool run_grid(struct program *program, const char *kernel, struct launch launch,
+              struct result *result, gputime_test_record *record, gputime_error *error) {
+  const gputime_page *page = &program->module.runtime->page;
+  /* Well before the sync, which an SM with a lagging counter may not have reached. */
+  *record = (gputime_test_record){.base_ticks = page->sync_ticks - (1ULL << 40)};
+  module_write(&program->module, GPUTIME_RECORD_SYMBOL, record, sizeof *record);
+  if (!program_run(program, kernel, launch, error)) return false;
+  module_read(&program->module, GPUTIME_RECORD_SYMBOL, record, sizeof *record);
+  clear_record(program);
+
+  uint64_t ticks = gputime_saturating_sub(record->stop_ticks, ~record->inverted_start_ticks);
+  *result = (struct result){record->failures,
+                            record->skips,
+                            {gputime_page_duration_ns(page, ticks), GPUTIME_UNKNOWN},
+                            record->inverted_start_ticks != 0};
+  return true;
+}
+
+/* Runs a test, and on one thread as many of those after it as its kernel holds. Returns false if
+ * the kernel cannot be launched. */
+static bool run_test(struct work *work, const char *kernel, gputime_shape shape,
+                     gputime_error *error) {
+  struct launch launch = {.shape = shape, .arguments = {work->job->test->index}};
+  uint64_t threads = gputime_volume(shape.blocks) * gputime_volume(shape.threads);
+  if (threads == 1) return program_run(&work->program, kernel, launch, error);
+
+  gputime_test_record record;
+  if (!run_grid(&work->program, kernel, launch, &work->result, &record, error)) return false;
+  work->strayed |= record.finished_threads && !is_of_running_test(work, &record);
+  work->result.finished = record.finished_threads == threads;
+  return true;
+}
+
+static void run_job(struct work *work) {
+  if (runtime_wants_sync(&work->runtime)) {
+    runtime_sync(&work->runtime);
+    module_write_page(&work->program.module);
+  }
+
+  start_job(work);
+  gputime_shape shape = shape_of(work, work->job->test);
+  char *kernel = text(GPUTIME_KERNEL_PREFIX "%s", work->job->test->kernel_id);
+  gputime_error error;
+  if (work->drive) work->result = work->drive(&work->program, kernel, shape);
+  bool launched = work->drive || run_test(work, kernel, shape, &error);
+  free(kernel);
+
+  /* The other test has run too early, so the image must start afresh. */
+  if (work->strayed)
+    worker_end(EVENT_CRASHED, 0, "it ran on into another test, as undefined behaviour can");
+  if (!launched)
+    send_failure("The test could not be launched: %s", error.message);
+  else if (!work->drive && !work->result.finished)
+    send_failure("The test did not finish: a thread left its kernel early, as undefined behaviour "
+                 "can make it");
+  if (!work->drive && !work->result.finished) {
+    work->result.failures++;
+    work->result.elapsed = NO_RESULT.elapsed;
+  }
+  work->result.sent_ns = launched ? work->program.sent_ns : now_ns();
+  work->result.back_ns = launched ? work->program.back_ns : work->result.sent_ns;
+  finish_job(work);
+}
+
+static void run_image(struct work *work) {
+  struct job whole = {work->job->image};
+  event_step(STEP_LOADING, whole);
+  events_flush();
+  program_load(&work->program, &work->runtime, whole.image,
+               (char *[]){(char *)whole.image->path, NULL});
+  event_step(STEP_CONSTRUCTORS, whole);
+  program_begin(&work->program);
+  clear_record(&work->program); /* An assertion in a constructor is not the first test's. */
+  event_step(STEP_TIDYING, whole);
+
+  while (work->job < work->end && work->job->image == whole.image && !must_stop(work))
+    run_job(work);
+
+  event_step(STEP_DESTRUCTORS, whole);
+  events_flush();
+  program_end(&work->program, 0);
+}
+
+void work_on_jobs(const struct assignment *assignment, struct channel channel, job_driver *drive) {
+  static struct work work;
+  work.assignment = assignment;
+  work.drive = drive;
+  runtime_open(&work.runtime, assignment, channel);
+  work.runtime.mailbox.on_result = on_result;
+  work.runtime.mailbox.context = &work;
+
+  for (job_list list; (list = wait_for_jobs()).count; free(list.at))
+    for (work.job = list.at, work.end = list.at + list.count;
+         work.job < work.end && !must_stop(&work);)
+      run_image(&work);
+  runtime_finish(&work.runtime, 0);
+}
+
+void work_on_tests(const struct assignment *assignment, struct channel channel) {
+  work_on_jobs(assignment, channel, NULL);
+}

@@ -1,0 +1,35 @@
+/* An image that has been loaded on a device: its variables and its memory. Where these functions
+ * cannot go on, they end the worker. */
+#ifndef GPUTIME_MODULE_H
+#define GPUTIME_MODULE_H
+
+#include "runtime.h"
+
+struct module {
+  struct runtime *runtime;
+  const struct image *image;
+  void *handle; /* The back end's. */
+  LIST(void *) allocations;
+  uint64_t local_threads; /* How many threads the per-thread storage has room for. */
+  uint64_t spans;         /* Its span buffer, if it has spans and is traced. */
+};
+
+void module_load(struct module *module, struct runtime *runtime, const struct image *image);
+void module_unload(struct module *module);
+
+/* Ends the worker, with the device's fault or its refusal as the cause. */
+_Noreturn void module_give_up(const struct module *module, const gputime_error *error);
+
+/* Copy to and from a variable. In an older image a struct may be shorter: it gets what fits, and
+ * the rest reads as zeros. */
+void module_write(struct module *module, const char *name, const void *from, size_t size);
+void module_read(struct module *module, const char *name, void *to, size_t size);
+
+/* Hands over the runtime's newest page, if the image needs one. */
+void module_write_page(struct module *module);
+
+/* Device memory that lasts as long as the module: a copy of `bytes`, or zeros. */
+uint64_t module_allocate(struct module *module, const void *bytes, size_t size);
+void module_fetch(struct module *module, void *to, uint64_t address, size_t size);
+
+#endif
