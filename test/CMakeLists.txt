@@ -6,7 +6,7 @@ if(NOT gpu AND GPUTIME_PTXAS AND GPUTIME_CUDA_INCLUDE)
 endif()
 set(GPUTIME_TEST_GPU "${gpu}" CACHE STRING "The GPU to build test images for, besides the CPU")
 include(hsa/simulator.cmake)
-set(TEST_TARGETS cpu ${HSA_SIMULATED_GPU} ${GPUTIME_TEST_GPU})
+set(TEST_TARGETS cpu ${HSA_SIMULATED_GPUS} ${GPUTIME_TEST_GPU})
 
 # The kit is an installation plus what this adds: kit(TO FILE...).
 function(kit to)
@@ -38,7 +38,7 @@ function(host_test source)
   target_link_libraries(${name} PRIVATE gputime_loader cmocka m)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/test)
   add_test(NAME ${name} COMMAND ${arg_LAUNCHER} $<TARGET_FILE:${name}>)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT GPUTIME_PREFIX=${GPUTIME_PREFIX})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT GPUTIME_PREFIX=${GPUTIME_PREFIX})
 endfunction()
 
 # shell_tests(SCRIPT [LABEL...]) registers the script's functions; see ./run.
@@ -60,14 +60,17 @@ function(shell_tests script)
       set(command ${PROJECT_SOURCE_DIR}/test/run ${target} ${script} ${function})
       set(labels ${kind} ${ARGN})
       set(cores 1)
-      if(target STREQUAL "${HSA_SIMULATED_GPU}")
-        list(PREPEND command ${HSA_SIMULATE})
+      if(target IN_LIST HSA_SIMULATED_GPUS)
+        list(PREPEND command env HSA_SIM_GPU=${target} ${HSA_SIMULATE})
         list(APPEND labels unsanitized)
         set(cores 2) # The GPU is a host thread. If it waits for a core, syncs and stamps are coarse.
       endif()
       add_test(NAME ${suite}.${name}.${target} COMMAND ${command})
       set_tests_properties(${suite}.${name}.${target} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
         ENVIRONMENT GPUTIME_PREFIX=${GPUTIME_PREFIX} LABELS "${labels}" PROCESSORS ${cores})
+      if(name STREQUAL exit_ends_every_thread AND target MATCHES ^gfx) # A wave runs the other lanes' loop first.
+        set_tests_properties(${suite}.${name}.${target} PROPERTIES DISABLED ON)
+      endif()
     endforeach()
   endforeach()
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)

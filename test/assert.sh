@@ -11,7 +11,7 @@ fail() {
 
 skip() { echo "$*" && exit 77; }
 
-# Whether lanes are host threads, as on the CPU and on the simulated AMD GPU.
+# Whether the host does the work, as on the CPU and on the simulated AMD GPU. Keep grids small there.
 on_host_threads() { [[ $DEVICE == cpu || -n ${HSA_SIMULATED-} ]]; }
 
 # expect STATUS COMMAND...: runs it, and keeps its output in ../out and ../err.

@@ -16,12 +16,12 @@ if(NOT HSA_SIMULATE)
 endif()
 
 test_image(fixtures/kernels.c TARGETS gfx803)
-test_image(fixtures/llvm_rate.c TARGETS cpu gfx90a)
-test_image(fixtures/wraps.c TARGETS cpu gfx90a)
+test_image(fixtures/llvm_rate.c TARGETS gfx90a)
+test_image(fixtures/wraps.c TARGETS gfx1100)
 shell_tests(rocr_test.sh unsanitized)
 
 host_test(metadata_test.c)
-host_test(backend_test.c LAUNCHER ${HSA_SIMULATE})
+host_test(backend_test.c LAUNCHER env HSA_SIM_FAIL=0 ${HSA_SIMULATE})
 if(GPUTIME_SANITIZE MATCHES thread) # It cannot see ROCr's own atomics.
   set_tests_properties(backend_test PROPERTIES LABELS unsanitized)
 endif()

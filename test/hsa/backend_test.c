@@ -5,10 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <hsa/amd_hsa_signal.h>
+
 #include "lib/hsa/gpu.h"
 #include "rig.h"
 #include "util/util.h"
-#include "witness.h"
 
 #include "check.h"
 
@@ -21,7 +22,6 @@ static const gputime_options QUICK = {.trust_reported_hz = true};
 
 static struct rig rig;
 static struct code kernels;
-static struct witness *witness;
 static _Atomic int *objects;
 static _Atomic int faults_heard;
 
@@ -36,9 +36,21 @@ static uint64_t callers_agent(void) {
   return agent.handle;
 }
 
+static const char *kernargs(void) { return gpu_of(rig.device)->buffers->kernargs; }
+
+static uint64_t packets_sent(void) {
+  return rocr.hsa_queue_load_write_index_relaxed(gpu_of(rig.device)->queue);
+}
+
+/* The simulated GPU changes nothing in a packet but its type. */
+static const hsa_kernel_dispatch_packet_t *last_packet(void) {
+  const hsa_queue_t *queue = gpu_of(rig.device)->queue;
+  return (hsa_kernel_dispatch_packet_t *)queue->base_address + (packets_sent() - 1) % queue->size;
+}
+
 static uint64_t kernarg(size_t offset, size_t size) {
   uint64_t value = 0;
-  memcpy(&value, witness->kernargs + offset, size);
+  memcpy(&value, kernargs() + offset, size);
   return value;
 }
 
@@ -54,12 +66,12 @@ CASE(arguments_go_where_the_abi_says) {
   assert_int_equal(kernarg(0, 8), 20ULL << 32 | 100);
   assert_int_equal(kernarg(8, 8), (uintptr_t)rig.shared);
   assert_int_equal(kernarg(16, 8), 3);
-  assert_memory_equal(witness->kernargs + implicit, ((uint32_t[]){2, 3, 4}), 12);
-  assert_memory_equal(witness->kernargs + implicit + 12, ((uint16_t[]){5, 1, 7, 0, 0, 0}), 12);
+  assert_memory_equal(kernargs() + implicit, ((uint32_t[]){2, 3, 4}), 12);
+  assert_memory_equal(kernargs() + implicit + 12, ((uint16_t[]){5, 1, 7, 0, 0, 0}), 12);
   assert_int_equal(kernarg(implicit + 64, 2), 3);
-  assert_int_equal(witness->packet.header >> HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE & 3,
+  assert_int_equal(last_packet()->header >> HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE & 3,
                    HSA_FENCE_SCOPE_SYSTEM);
-  assert_int_equal(witness->packet.header >> HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE & 3,
+  assert_int_equal(last_packet()->header >> HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE & 3,
                    HSA_FENCE_SCOPE_SYSTEM);
   FAILS(rig_start(&rig, "too_many", (struct launch){0}), GPUTIME_INVALID, "takes more than 6");
   FAILS(rig_start(&rig, "absent", (struct launch){0}), GPUTIME_NOT_FOUND, "absent");
@@ -67,23 +79,30 @@ CASE(arguments_go_where_the_abi_says) {
         GPUTIME_NOT_FOUND, "absent");
 }
 
+/* The simulator cannot run gfx8's code, so this only prepares a launch of it. */
 CASE(gfx8_gets_its_apertures) {
-  setenv("HSA_SIM_GPU", "gfx803", true);
-  free((void *)kernels.bytes);
-  kernels.bytes = read_file(IMAGES "/gfx803/kernels", &kernels.size);
+  struct code old;
+  struct metadata metadata;
+  old.bytes = read_file(IMAGES "/gfx803/kernels", &old.size);
   open_rig();
-  SUCCEEDS(rig_run(&rig, "calls", (struct launch){0}));
-  assert_int_equal(kernarg(8 + 192, 4), PRIVATE_BASE_HIGH);
-  assert_int_equal(kernarg(8 + 196, 4), SHARED_BASE_HIGH);
+  SUCCEEDS(metadata_read(old, &metadata, &rig.error));
+  struct kernel *kernel = metadata.kernels;
+  while (!text_is(kernel->name, "calls")) kernel++;
+  SUCCEEDS(dispatch_prepare(gpu_of(rig.device), &(struct launch){kernel, ONE_THREAD},
+                            &(hsa_kernel_dispatch_packet_t){0}, &rig.error));
+  free(metadata.kernels);
+  free((void *)old.bytes);
+  assert_int_equal(kernarg(8 + 192, 4), 0x20000); /* The upper halves of the simulator's bases. */
+  assert_int_equal(kernarg(8 + 196, 4), 0x10000);
   assert_int_equal(kernarg(8 + 200, 8), (uintptr_t)gpu_of(rig.device)->queue);
 }
 
 CASE(only_a_kernel_that_needs_a_stack_gets_one) {
   open_rig();
   SUCCEEDS(rig_run(&rig, "stores", (struct launch){.arguments = {(uintptr_t)rig.shared}}));
-  assert_int_equal(witness->packet.private_segment_size, 0);
+  assert_int_equal(last_packet()->private_segment_size, 0);
   SUCCEEDS(rig_run(&rig, "calls", (struct launch){0}));
-  assert_in_range(witness->packet.private_segment_size, 16384, 17408);
+  assert_in_range(last_packet()->private_segment_size, 16384, 17408);
 }
 
 CASE(copies_of_any_size_arrive) {
@@ -115,10 +134,12 @@ CASE(peeking_at_nothing_fails) {
 CASE(plain_launches_reuse_all_and_pay_for_no_stamps) {
   open_rig();
   int held = *objects;
+  uint64_t sent = packets_sent();
   for (int i = 0; i < 200; i++) /* Round the ring three times. */
     SUCCEEDS(rig_run(&rig, "stores", (struct launch){.arguments = {(uintptr_t)rig.shared}}));
   assert_int_equal(*objects, held);
-  assert_int_equal(witness->barriers + witness->stamped_packets, 0);
+  assert_int_equal(packets_sent() - sent, 200);
+  assert_int_equal(((amd_signal_t *)last_packet()->completion_signal.handle)->end_ts, 0);
 }
 
 CASE(an_old_stamp_is_not_taken_for_a_new_one) {
@@ -169,10 +190,9 @@ CASE(adopting_leaves_the_runtime_as_it_was) {
   SUCCEEDS(rig_open(&rig, hsa_backend.adopt(agent, &rig.error), kernels, QUICK) &&
            rig_time_spin(&rig, 0, &start_ns, &end_ns));
   rig_close(&rig);
-  assert_int_equal(witness->openings, 1);
   assert_int_equal(*objects, 1);
   assert_int_equal(rocr.hsa_shut_down(), HSA_STATUS_SUCCESS);
-  assert_int_equal(witness->openings + witness->queues + witness->blocks + witness->events, 0);
+  assert_int_equal(rocr.hsa_shut_down(), HSA_STATUS_ERROR_NOT_INITIALIZED);
 }
 
 static hsa_status_t hear_fault(const hsa_amd_event_t *event, void *unused) {
@@ -189,9 +209,9 @@ CASE(adopting_leaves_faults_to_the_caller) {
   SUCCEEDS(rig_start(&rig, "stores", (struct launch){.arguments = {8}}));
   while (!faults_heard) sleep_ns(MS);
   FAILS(hsa_backend.wait(rig.device, 50 * MS, &rig.error), GPUTIME_BUSY, "still running");
-  int queues = witness->queues;
+  int held = *objects;
   hsa_backend.close(rig.device);
-  assert_int_equal(witness->queues, queues);
+  assert_int_equal(*objects, held);
 }
 
 CASE(a_failed_call_leaves_nothing_behind) {
@@ -222,19 +242,17 @@ CASE(a_failed_call_leaves_nothing_behind) {
   assert_in_range(victim, 50, 500);
 }
 
-/* For LeakSanitizer: ROCr has small leaks of its own, and the loader has no C++. A twin that has
- * faulted keeps what its halted threads use. */
+/* For LeakSanitizer: ROCr has small leaks of its own, and the loader has no C++. */
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
-  return "leak:operator new\nleak:libhsa-runtime64\nleak:twin_run\n";
+  return "leak:operator new\nleak:libhsa-runtime64\nleak:libLLVM\n";
 }
 
 static int set_up(void **state) {
   (void)state;
   alarm(600);
-  witness = dlsym(dlopen("libhsakmt.so.1", RTLD_NOW), "hsa_sim_witness");
   objects = dlsym(dlopen("libhsa-runtime64.so.1", RTLD_NOW), "hsa_sim_objects");
   kernels.bytes = read_file(IMAGES "/gfx90a/kernels", &kernels.size);
-  return !witness || !objects;
+  return !objects;
 }
 
 /* Each case gets a process, as a fault ruins one. */

@@ -6,11 +6,16 @@ fixtures=$SOURCES/test/command/fixtures
 
 simulate() { "$SOURCES/test/hsa/simulate" "$@"; }
 
-# build GPU NAME SOURCE [FLAG...] leaves GPU/NAME and its twin.
+# on_rocr VERSION: the rest of the test runs on that one, or is skipped.
+on_rocr() {
+  export HSA_SIM_ROCR=$1
+  simulate true || exit
+}
+
+# build GPU NAME SOURCE [FLAG...] leaves GPU/NAME.
 build() {
-  mkdir -p cpu "$1"
+  mkdir -p "$1"
   expect 0 gputime cc --target "$1" -o "$1/$2" "${@:3}"
-  [[ -f cpu/$2 ]] || expect 0 gputime cc --target cpu -o "cpu/$2" "$3"
 }
 
 # 100 ppm for the measurement, and room for NTP's steering of the host's clock.
@@ -25,16 +30,17 @@ examples_keep_time() {
   ((ms >= 20 && ms * 1000000 <= $(date +%s%N) - start_ns)) || fail "the sleep took $ms ms"
 }
 
-# check_rate HZ REPORTED_HZ
+# check_rate HZ DRIVER'S_HZ [ROCR'S_HZ]
 check_rate() {
   export HSA_SIM_HZ=$1 HSA_SIM_REPORTED_HZ=$2
   examples_keep_time
   expect 0 simulate gputime run "$amd/program" clocks
-  says "^reported ${2/none/0}$" '^result 0$'
+  says "^reported ${3-$2}$" '^result 0$'
   is_near "$(sed -n 's/^rate //p' ../out)" "$1"
 }
 
 test_uses_the_rate_that_rocr_reports() {
+  on_rocr 6.3.3
   for hz in 25000000 27000000 100000000; do
     check_rate $hz $hz
     says "^rate $hz$"
@@ -42,39 +48,49 @@ test_uses_the_rate_that_rocr_reports() {
   done
 }
 
-test_measures_the_rate_if_the_query_fails_or_gives_zero() {
-  for reported in none 0; do
-    check_rate 27000000 $reported
-    warns 'reports no clock rate'
-    same "$(wc -l <../err)" 1
-  done
+test_measures_the_rate_if_it_is_zero() {
+  on_rocr 6.3.3
+  check_rate 27000000 0
+  warns 'reports no clock rate'
+  same "$(wc -l <../err)" 1
+}
+
+test_measures_the_rate_if_rocr_is_too_old_to_report_it() {
+  on_rocr 5.2.3
+  check_rate 27000000 27000000 0
+  warns 'reports no clock rate'
+  same "$(wc -l <../err)" 1
 }
 
 test_measures_the_rate_if_it_is_wrong() {
+  on_rocr 6.3.3
   check_rate 100000000 48000000
   warns 'reports a clock rate of 48000000 Hz; using the measured'
   same "$(wc -l <../err)" 1
 }
 
 test_leaves_a_missing_rate_unknown_if_asked() {
-  HSA_SIM_REPORTED_HZ=none expect 0 simulate gputime run --calibrate off "$amd/program" clocks
+  on_rocr 5.2.3
+  expect 0 simulate gputime run --calibrate off "$amd/program" clocks
   says '^reported 0$' '^rate 0$' '^clock -1, time -1, errno 95, nanosleep -1,'
 }
 
 test_counts_cycles_across_wraps() {
+  on_rocr 6.3.3
   local ticks cycles=-1
   # A loaded host may leave the processor's speed unmeasured, and the count unknown.
   for _ in {1..50}; do
-    HSA_SIM_CYCLE_BITS=20 expect 0 simulate gputime run "$amd/wraps"
+    HSA_SIM_GPU=gfx1100 expect 0 simulate gputime run "$amd/../gfx1100/wraps"
     says '^one wrap 46464$' # 17981 + 2^20 - 1020093
     read -r ticks cycles < <(sed -n 's/^20 bits, \(.*\) ticks, \(.*\) cycles/\1 \2/p' ../out)
     ((cycles < 0)) || break
   done
-  # At 25 MHz and 1 GHz a tick is 40 cycles. A lost wrap would be 2^20.
-  ((cycles > 1 << 22 && (cycles - 40 * ticks) ** 2 < 1 << 36)) || fail "$cycles cycles in $ticks ticks"
+  # At 25 MHz and 1.7 GHz a tick is 68 cycles. A lost wrap would be 2^20.
+  ((cycles > 1 << 22 && (cycles - 68 * ticks) ** 2 < 1 << 36)) || fail "$cycles cycles in $ticks ticks"
 }
 
 test_serves_llvm_libc_images() {
+  on_rocr 6.3.3
   HSA_SIM_HZ=27e6 expect 0 simulate gputime run "$amd/llvm_rate"
   prints 27000000
   printf '#include <gputime/detail/arch.h>\nGPUTIME_GLOBAL int __llvm_rpc_client;\nint main(void) {}\n' >rpc.c
@@ -82,38 +98,51 @@ test_serves_llvm_libc_images() {
   refuses "rpc: it needs LLVM libc's RPC server" simulate gputime run gfx90a/rpc
 }
 
-test_runs_on_other_processors_and_wave_sizes() {
-  for way in gfx803 gfx900 gfx1030 'gfx1030 -mwavefrontsize64' gfx90a:xnack-; do
-    read -r gpu flag <<<"$way"
-    build "$gpu" timing "$SOURCES/examples/timing_test.c" ${flag:+"$flag"}
-    HSA_SIM_GPU=${gpu%:*} expect 0 simulate gputime test "$gpu/timing"
-    says "Simulated GPU \(${gpu%:*}\)" '^\[  PASSED  \] 4 tests'
-  done
+# core_tests_pass PROCESSOR[:MODE] [FLAG...]
+core_tests_pass() {
+  on_rocr 6.3.3
+  build "$1" core "$SOURCES"/{examples/timing_test.c,test/libc/{clock,sleep,string}_test.c} "${@:2}"
+  HSA_SIM_GPU=${1%:*} expect 0 simulate gputime test --blocks 2 --threads 3 "$1/core"
+  says "Simulated GPU \(${1%:*}\)" '^\[  PASSED  \] [2-9][0-9] tests'
 }
 
+test_core_tests_pass_on_gfx900() { core_tests_pass gfx900:xnack-; }
+
+test_core_tests_pass_on_gfx942() { core_tests_pass gfx942; }
+
+test_core_tests_pass_on_gfx1030() { core_tests_pass gfx1030; }
+
+test_core_tests_pass_on_gfx1030_in_waves_of_64() { core_tests_pass gfx1030 -mwavefrontsize64; }
+
+test_core_tests_pass_on_gfx1151() { core_tests_pass gfx1151; }
+
+test_core_tests_pass_on_gfx1201() { core_tests_pass gfx1201; }
+
 test_explains_an_image_that_does_not_suit() {
-  local cure='; rebuild it with .gputime cc --target gfx90a.'
-  for gpu in gfx1030 gfx942; do # ROCr 5.2.3 knows only the first.
-    build $gpu bare "$fixtures/bare.c"
-    refuses "bare: it was built for $gpu, and this GPU is gfx90a$cure" simulate gputime run $gpu/bare 1
-  done
-  build gfx90a:xnack+ bare "$fixtures/bare.c"
-  refuses "built for gfx90a:xnack\+, and this GPU runs as gfx90a:sramecc.:xnack-$cure" simulate gputime run gfx90a:xnack+/bare 1
+  local cure='; rebuild it with .gputime cc --target gfx90a.' run=(simulate gputime run --calibrate off)
+  for gpu in gfx1030 gfx942 gfx90a:xnack+ gfx9-generic; do build $gpu bare "$fixtures/bare.c"; done
   build gfx90a bare "$fixtures/bare.c" -mcode-object-version=6
-  refuses "code object version 6, which needs a newer ROCm$cure" simulate gputime run gfx90a/bare 1
-  build gfx9-generic bare "$fixtures/bare.c"
-  refuses "gfx9-generic, which does not cover gfx90a or needs a newer ROCm$cure" simulate gputime run gfx9-generic/bare 1
-  refuses 'fewer than 2\^32 threads' simulate gputime run --blocks 5000000 --threads 1024 "$amd/bare" 1
+  for version in 6.3.3 5.2.3; do # The second does not know gfx942.
+    on_rocr $version
+    for gpu in gfx1030 gfx942; do
+      refuses "bare: it was built for $gpu, and this GPU is gfx90a$cure" "${run[@]}" $gpu/bare 1
+    done
+    refuses "built for gfx90a:xnack\+, and this GPU runs as gfx90a:sramecc.:xnack-$cure" "${run[@]}" gfx90a:xnack+/bare 1
+    refuses "gfx9-generic, which does not cover gfx90a or needs a newer ROCm$cure" "${run[@]}" gfx9-generic/bare 1
+    refuses 'fewer than 2\^32 threads' "${run[@]}" --blocks 5000000 --threads 1024 "$amd/bare" 1
+  done
+  refuses "code object version 6, which needs a newer ROCm$cure" "${run[@]}" gfx90a/bare 1
   HSA_SIM_GPU=gfx700 refuses 'no code for gfx700' simulate gputime info --device hsa
 }
 
 test_says_how_a_kernel_died() {
-  expect 134 simulate gputime run "$amd/program" stop fault
-  warns 'bad memory access in the page at 0x0 '
-  expect 134 simulate gputime run "$amd/program" stop trap
-  warns 'the kernel trapped'
-  HSA_SIM_OLD_DRIVER=1 expect 134 simulate gputime run "$amd/program" stop trap
-  warns 'the kernel trapped'
+  for version in 5.2.3 6.3.3; do # The first hears of a trap as from a driver with no debug support.
+    on_rocr $version
+    expect 134 simulate gputime run "$amd/program" stop fault
+    warns 'bad memory access in the page at 0x0 '
+    expect 134 simulate gputime run "$amd/program" stop trap
+    warns 'the kernel trapped'
+  done
 }
 
 test_says_that_there_is_no_gpu() {
@@ -123,6 +152,7 @@ test_says_that_there_is_no_gpu() {
 
 # A call that only tidies up or asks a favour may fail unheard. Any other is named.
 test_survives_the_failure_of_each_call() {
+  on_rocr 6.3.3
   local call status victim
   for ((victim = 1; ; victim++)); do
     rm -f failed

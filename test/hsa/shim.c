@@ -1,5 +1,5 @@
-/* Stands in front of the real ROCr, to give the rate that version 5.2.3 cannot, and to make calls
- * fail. It has only the functions that the loader uses. See ./simulate. */
+/* Stands in front of the real ROCr, to make each call fail in turn and to count what a failure
+ * leaves behind. It has only the functions that the loader uses. See ./simulate. */
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,7 +21,8 @@ static _Atomic long calls;
 __attribute__((visibility("default"))) _Atomic int hsa_sim_objects;
 
 __attribute__((constructor)) static void open_real(void) {
-  void *library = dlopen(REAL_ROCR, RTLD_NOW);
+  // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): ./simulate chooses the library.
+  void *library = dlopen(getenv("HSA_SIM_REAL_ROCR"), RTLD_NOW);
 #define FIND(name) real_##name = (function *)dlsym(library, #name);
   ROCR_FUNCTIONS(FIND)
 }
@@ -40,15 +41,6 @@ static bool must_fail(const char *name) {
   return true;
 }
 
-static bool answers_rate(const char *name, uint64_t attribute, void *value) {
-  const char *hz = getenv("HSA_SIM_REPORTED_HZ");
-  if (strcmp(name, "hsa_agent_get_info") != 0 ||
-      (uint32_t)attribute != ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY || !hz || !strcmp(hz, "none"))
-    return false;
-  *(uint64_t *)value = (uint64_t)strtod(hz, NULL);
-  return true;
-}
-
 /* An object counts as given back even if that call was made to fail. */
 static uint64_t count_objects(const char *name, uint64_t result) {
   if (strstr(name, "_destroy") || strstr(name, "pool_free") || strstr(name, "_shut_down"))
@@ -63,7 +55,6 @@ static uint64_t count_objects(const char *name, uint64_t result) {
   __attribute__((visibility("default"))) uint64_t shim_##name(WORDS) __asm__(#name);   \
   uint64_t shim_##name(WORDS) {                                                        \
     if ((fallible) && must_fail(#name)) return count_objects(#name, HSA_STATUS_ERROR); \
-    if (answers_rate(#name, b, (void *)c)) return HSA_STATUS_SUCCESS;                  \
     return count_objects(#name, real_##name(a, b, c, d, e, f, g, h));                  \
   }
 #define FALLIBLE(name) FORWARD(name, true)

@@ -1,38 +1,45 @@
-# Builds the simulated AMD GPU, and sets HSA_SIMULATE and HSA_SIMULATED_GPU. See ./simulate.
+# Builds the simulated AMD GPU. See ./simulate, which HSA_SIMULATE runs. Every device test runs on
+# each of HSA_SIMULATED_GPUS: one has waves of 64 lanes, and the other of 32.
 
 if(GPUTIME_TEST_GPU MATCHES "^gfx") # The tests are for a real one.
   return()
 endif()
 
-# Later versions of ROCr have the driver's library built in.
-find_library(GPUTIME_OLD_ROCR libhsa-runtime64.so.1.5.0)
-find_path(GPUTIME_HSAKMT_INCLUDE hsakmt.h PATH_SUFFIXES hsakmt)
-if(NOT (GPUTIME_HSA_INCLUDE AND GPUTIME_OLD_ROCR AND GPUTIME_HSAKMT_INCLUDE))
-  message(STATUS "gputime: ROCr 5.2 or hsakmt.h was not found, so no AMD GPU is simulated")
+find_path(GPUTIME_DRM_INCLUDE amdgpu.h PATH_SUFFIXES libdrm)
+find_library(GPUTIME_LIBLLVM NAMES LLVM-${GPUTIME_CLANG_VERSION} HINTS ${GPUTIME_LLVM_BIN}/../lib)
+if(NOT (GPUTIME_HSA_INCLUDE AND GPUTIME_DRM_INCLUDE AND GPUTIME_LIBLLVM))
+  message(STATUS "gputime: hsa.h, amdgpu.h or libLLVM was not found, so no AMD GPU is simulated")
   return()
 endif()
-set(HSA_SIMULATE ${CMAKE_COMMAND} -E env GPUTIME_PREFIX=${GPUTIME_PREFIX} ${CMAKE_CURRENT_LIST_DIR}/simulate)
-set(HSA_SIMULATED_GPU gfx90a)
+set(HSA_SIMULATE ${CMAKE_CURRENT_LIST_DIR}/simulate)
+set(HSA_SIMULATED_GPUS gfx90a gfx1100)
 
-# stand_in(NAME LIBRARY SYMBOL_VERSION SOURCE...) builds test/hsa/NAME/libLIBRARY.so.1.
-function(stand_in name library version)
-  set(folder ${CMAKE_CURRENT_BINARY_DIR}/hsa/${name})
-  file(CONFIGURE OUTPUT ${folder}/symbols CONTENT "${version} { global: hsa_*; hsaKmt*; local: *; };\n")
-  add_library(hsa_${name} SHARED ${ARGN})
-  set_target_properties(hsa_${name} PROPERTIES OUTPUT_NAME ${library} SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${folder})
-  target_include_directories(hsa_${name} SYSTEM PRIVATE ${GPUTIME_HSA_INCLUDE} ${GPUTIME_HSAKMT_INCLUDE})
-  target_include_directories(hsa_${name} PRIVATE ${GPUTIME_PREFIX}/include)
-  target_compile_options(hsa_${name} PRIVATE -iquote${PROJECT_SOURCE_DIR}/loader -Wno-unused-parameter)
-  target_link_options(hsa_${name} PRIVATE LINKER:--version-script=${folder}/symbols)
-endfunction()
+# A folder for each ROCr, with only what it needs: the rest of conda's would upset other programs.
+set(built ${CMAKE_CURRENT_BINARY_DIR}/hsa)
+file(MAKE_DIRECTORY ${built}/rocr-5.2.3 ${built}/rocr-6.3.3 ${built}/include)
+foreach(name libhsa-runtime64.so libhsa-runtime64.so.1 libstdc++.so.6)
+  file(CREATE_LINK ${GPUTIME_PREFIX}/rocm/lib/${name} ${built}/rocr-6.3.3/${name} SYMBOLIC)
+endforeach()
+find_library(GPUTIME_OLD_ROCR libhsa-runtime64.so.1.5.0)
+file(CREATE_LINK ${GPUTIME_OLD_ROCR} ${built}/rocr-5.2.3/libhsa-runtime64.so.1 SYMBOLIC)
 
-set(probe ${CMAKE_CURRENT_BINARY_DIR}/hsa/probe_twin)
-gputime_device_compile(${probe} hsa/probe_twin.c ${GPUTIME_FLAGS_cpu} -shared -nostdlib)
-file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/driver/*.c)
-stand_in(driver hsakmt HSAKMT_1 ${sources} ${probe})
-target_link_libraries(hsa_driver PRIVATE gputime_loader)
-target_compile_definitions(hsa_driver PRIVATE PROBE_TWIN="${probe}")
+file(REMOVE_RECURSE ${built}/topology)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/sim/topology)
+file(CREATE_LINK ${GPUTIME_DRM_INCLUDE} ${built}/include/drm SYMBOLIC) # <linux/kfd_ioctl.h> looks there.
 
-stand_in(shim hsa-runtime64 ROCR_1 ${CMAKE_CURRENT_LIST_DIR}/shim.c)
-target_compile_definitions(hsa_shim PRIVATE REAL_ROCR="${GPUTIME_OLD_ROCR}")
-target_compile_options(hsa_shim PRIVATE -fno-sanitize=all) # It has one type for every function.
+# Both libraries are loaded into programs that have no sanitizer.
+file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/sim/*/*.c)
+add_library(simgpu SHARED ${sources})
+set_target_properties(simgpu PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${built}/sim LINK_OPTIONS "")
+target_include_directories(simgpu SYSTEM PRIVATE ${GPUTIME_HSA_INCLUDE} ${built}/include)
+target_compile_definitions(simgpu PRIVATE LIBLLVM="${GPUTIME_LIBLLVM}")
+target_compile_options(simgpu PRIVATE -fno-sanitize=all -fno-strict-aliasing -ftls-model=initial-exec
+  -Wno-unused-parameter)
+target_link_libraries(simgpu PRIVATE m)
+
+add_library(hsa_shim SHARED ${CMAKE_CURRENT_LIST_DIR}/shim.c)
+set_target_properties(hsa_shim PROPERTIES OUTPUT_NAME hsa-runtime64 SOVERSION 1
+  LIBRARY_OUTPUT_DIRECTORY ${built}/shim LINK_OPTIONS "")
+target_include_directories(hsa_shim SYSTEM PRIVATE ${GPUTIME_HSA_INCLUDE})
+target_include_directories(hsa_shim PRIVATE ${GPUTIME_PREFIX}/include)
+target_compile_options(hsa_shim PRIVATE -fno-sanitize=all -iquote${PROJECT_SOURCE_DIR}/loader)

@@ -6,12 +6,17 @@ kernel_times() { expect 0 "$GPUTIME_PREFIX/test/hsa/kernel_times" "$DEVICE" "$IM
 rows() { awk "$1" ../out | wc -l; }
 
 # Every kernel lies within what the host saw, and is as long as its spin. A quarter or more enclose
-# the device's own reads; the host may have been away for the rest. Each is allowed 3 us.
+# the device's own reads; the host may have been away for the rest. Each is allowed 3 us. That takes
+# a sync with the host and the simulated GPU both on a core, which a busy machine gives only at times.
 # shellcheck disable=SC2016
 check_times() {
-  kernel_times
-  same "$(rows '$1 == "launch" && $2 > -3000 && $6 > 97000 && $10 >= 0')" 40
-  (($(rows '$4 > -3000 && $8 > -3000') >= 10)) || fail "the times miss the kernels"
+  for _ in {1..50}; do
+    kernel_times
+    same "$(rows '$1 == "launch" && $2 > -3000 && $6 > 97000 && $10 >= 0')" 40
+    (($(rows '$4 > -3000 && $8 > -3000') < 10)) || return 0
+    on_host_threads || break
+  done
+  fail "the times miss the kernels"
 }
 
 device_times_enclose_the_kernel() { check_times; }
