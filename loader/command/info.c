@@ -35,6 +35,7 @@ static json_t *describe(const char *id, const struct device *device, const gputi
 
 static void print(const char *id, const struct device *device, const gputime_info *info) {
   printf("%s, %s (%s)\n", id, device->name, device->target);
+  if (device->runtime) printf("  runtime          %s\n", device->runtime);
   printf(info->reported_hz ? "  reported rate    %lu Hz\n" : "  reported rate    %lu (none)\n",
          info->reported_hz);
   if (info->measured_hz > 0)

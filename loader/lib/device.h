@@ -23,6 +23,7 @@ struct device {
   uint64_t reported_hz; /* 0 if the driver gives none. */
   gputime_shape limits; /* The most along each axis. */
   uint32_t max_block_threads;
+  const char *runtime;  /* The path of the vendor's library, if there may be several; or NULL. */
   gputime_clock *clock; /* From clock_open_device(). times() needs it to be open. */
 };
 

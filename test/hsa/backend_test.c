@@ -39,12 +39,12 @@ static uint64_t callers_agent(void) {
 static const char *kernargs(void) { return gpu_of(rig.device)->buffers->kernargs; }
 
 static uint64_t packets_sent(void) {
-  return rocr.hsa_queue_load_write_index_relaxed(gpu_of(rig.device)->queue);
+  return rocr.hsa_queue_load_write_index_relaxed(gpu_of(rig.device)->queue->ring);
 }
 
 /* The simulated GPU changes nothing in a packet but its type. */
 static const hsa_kernel_dispatch_packet_t *last_packet(void) {
-  const hsa_queue_t *queue = gpu_of(rig.device)->queue;
+  const hsa_queue_t *queue = gpu_of(rig.device)->queue->ring;
   return (hsa_kernel_dispatch_packet_t *)queue->base_address + (packets_sent() - 1) % queue->size;
 }
 
@@ -94,7 +94,7 @@ CASE(gfx8_gets_its_apertures) {
   free((void *)old.bytes);
   assert_int_equal(kernarg(8 + 192, 4), 0x20000); /* The upper halves of the simulator's bases. */
   assert_int_equal(kernarg(8 + 196, 4), 0x10000);
-  assert_int_equal(kernarg(8 + 200, 8), (uintptr_t)gpu_of(rig.device)->queue);
+  assert_int_equal(kernarg(8 + 200, 8), (uintptr_t)gpu_of(rig.device)->queue->ring);
 }
 
 CASE(only_a_kernel_that_needs_a_stack_gets_one) {
@@ -179,20 +179,31 @@ CASE(a_trap_stops_only_its_own_queue) {
   open_rig();
   FAILS(rig_run(&rig, "traps", (struct launch){0}), GPUTIME_FAULT, "trapped");
   rig_close(&rig);
-  assert_int_equal(*objects, 1); /* The runtime. */
+  assert_int_equal(*objects, 1); /* The runtime. The queue was of no further use. */
   open_rig();
   SUCCEEDS(rig_run(&rig, "calls", (struct launch){0}));
 }
 
-CASE(adopting_leaves_the_runtime_as_it_was) {
-  uint64_t agent = callers_agent(), start_ns, end_ns;
-  FAILS(hsa_backend.adopt(agent + 8, &rig.error), GPUTIME_INVALID, "not the handle of a GPU");
+/* What stays for the next user: a plain queue and a stamping one, each with a reference to ROCr. */
+#define POOLED_OBJECTS 4
+
+static void adopt_and_close(uint64_t agent) {
+  uint64_t start_ns, end_ns;
   SUCCEEDS(rig_open(&rig, hsa_backend.adopt(agent, &rig.error), kernels, QUICK) &&
            rig_time_spin(&rig, 0, &start_ns, &end_ns));
   rig_close(&rig);
-  assert_int_equal(*objects, 1);
+}
+
+CASE(closing_keeps_only_queues_and_uses_them_again) {
+  uint64_t agent = callers_agent();
+  FAILS(hsa_backend.adopt(agent + 8, &rig.error), GPUTIME_INVALID, "not the handle of a GPU");
+  for (int i = 0; i < 3; i++) {
+    adopt_and_close(agent);
+    assert_int_equal(*objects, 1 + POOLED_OBJECTS);
+  }
   assert_int_equal(rocr.hsa_shut_down(), HSA_STATUS_SUCCESS);
-  assert_int_equal(rocr.hsa_shut_down(), HSA_STATUS_ERROR_NOT_INITIALIZED);
+  adopt_and_close(callers_agent());
+  assert_int_equal(*objects, 1 + POOLED_OBJECTS);
 }
 
 static hsa_status_t hear_fault(const hsa_amd_event_t *event, void *unused) {
@@ -232,6 +243,9 @@ CASE(a_failed_call_leaves_nothing_behind) {
               (memory = hsa_backend.allocate(rig.device, 8, false, &rig.error));
     if (memory) hsa_backend.free(rig.device, memory, false);
     rig_close(&rig);
+    unsetenv("HSA_SIM_FAIL");
+    for (int profiling = 0; profiling < 2; profiling++) /* So that the next round makes them too. */
+      queue_give_back(queue_take((hsa_agent_t){agent}, profiling, NULL), false);
     char *call = read_file(log, &size);
     CHECK(ok || (rig.error.call && after(call, rig.error.call)), "%s failed: %s", call,
           rig.error.message);
@@ -268,7 +282,7 @@ int main(void) {
       cmocka_unit_test(a_long_wait_sleeps_and_then_gives_up),
       cmocka_unit_test(nothing_hangs_after_a_fault),
       cmocka_unit_test(a_trap_stops_only_its_own_queue),
-      cmocka_unit_test(adopting_leaves_the_runtime_as_it_was),
+      cmocka_unit_test(closing_keeps_only_queues_and_uses_them_again),
       cmocka_unit_test(adopting_leaves_faults_to_the_caller),
       cmocka_unit_test(a_failed_call_leaves_nothing_behind),
   };

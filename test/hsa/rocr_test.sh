@@ -145,6 +145,47 @@ test_says_how_a_kernel_died() {
   done
 }
 
+test_one_threads_stack_takes_little_memory_on_gfx942() {
+  on_rocr 6.3.3
+  build gfx942 program "$fixtures/program.c"
+  # Sized for the whole GPU it would be 256 MiB here, and 10 GiB on an MI300X.
+  HSA_SIM_GPU=gfx942 HSA_SIM_SCRATCH_BYTES=64e6 expect 7 simulate gputime run gfx942/program stop exit
+  says handler
+}
+
+test_prefers_the_rocr_that_the_user_chose() {
+  on_rocr 5.2.3
+  local old=$GPUTIME_PREFIX/test/hsa/rocr-5.2.3 info=(gputime info --device hsa --calibrate off)
+  HSA_SIM_GPU=gfx1100 expect 125 simulate "${info[@]}"
+  warns "rocr-5.2.3/libhsa-runtime64.so.1 shows no GPU; .* set ROCM_PATH"
+  on_rocr 6.3.3
+  mkdir "old rocm" broken broken/lib && ln -s "$old" "old rocm/lib" && : >broken/lib/libhsa-runtime64.so.1
+  expect 0 simulate env "ROCM_PATH=$PWD/old rocm" "${info[@]}"
+  says 'runtime +/.*/old rocm/lib/libhsa-runtime64.so.1$' 'reported rate +0 '
+  expect 0 simulate env ROCM_PATH=/nowhere "${info[@]}"
+  says 'runtime +/.*/rocr-6.3.3/'
+  expect 0 simulate env ROCM_PATH=broken "LD_PRELOAD=libsimgpu.so:libhsa-runtime64.so.1" "${info[@]}"
+  says 'runtime +/.*/rocr-6.3.3/'
+  refuses 'broken/lib/libhsa-runtime64.so.1: file too short' simulate env ROCM_PATH=broken "${info[@]}"
+}
+
+# shows GPUS VARIABLE=VALUE...: each simulated GPU is known by how many days its counter is ahead.
+shows() {
+  local uptime_s
+  read -r uptime_s _ </proc/uptime
+  HSA_SIM_COUNT=3 expect 0 simulate env "${@:2}" gputime info --device hsa --json
+  same "$(jq -c "[.devices[] | (.offset_ns / 1e9 + now - $uptime_s) / 86400 - 1 | fabs | round]" ../out)" "$1"
+}
+
+test_numbers_gpus_as_hip_does() {
+  on_rocr 6.3.3
+  shows '[0,1,2]' HIP_VISIBLE_DEVICES=
+  shows '[2,0]' HIP_VISIBLE_DEVICES=2,2,0,7,1 CUDA_VISIBLE_DEVICES=1
+  shows '[1]' CUDA_VISIBLE_DEVICES=GPU-000000000000abc2
+  shows '[2]' ROCR_VISIBLE_DEVICES=1,2 HIP_VISIBLE_DEVICES=1
+  HIP_VISIBLE_DEVICES=-1 refuses 'HIP_VISIBLE_DEVICES=-1 names no AMD GPU, of 1' simulate gputime info --device hsa
+}
+
 test_says_that_there_is_no_gpu() {
   [[ ! -e /dev/kfd ]] || skip "this machine has an AMD GPU"
   refuses 'ROCr found no GPU; load the amdgpu driver.*hsa_init returned 4104' gputime run "$amd/bare" 1

@@ -7,9 +7,8 @@
 struct search {
   gputime_error *error;
   bool failed;
-  int ordinal, count; /* Of GPUs. */
-  hsa_agent_t agent;  /* The one at that ordinal. */
-  uint32_t flag;      /* What a pool must have. */
+  struct gpus *gpus;
+  uint32_t flag; /* What a pool must have. */
   hsa_amd_memory_pool_t pool;
 };
 
@@ -23,27 +22,19 @@ static bool type_of(hsa_agent_t agent, hsa_device_type_t *type, gputime_error *e
   return ROCR(hsa_agent_get_info, agent, HSA_AGENT_INFO_DEVICE, type);
 }
 
-static hsa_status_t count_gpu(hsa_agent_t agent, void *data) {
+static hsa_status_t add_gpu(hsa_agent_t agent, void *data) {
   struct search *search = data;
+  struct gpus *gpus = search->gpus;
   hsa_device_type_t type;
   if (!type_of(agent, &type, search->error)) return give_up(search);
-  if (type == HSA_DEVICE_TYPE_GPU && search->count++ == search->ordinal) search->agent = agent;
+  if (type == HSA_DEVICE_TYPE_GPU && gpus->count < MOST_GPUS) gpus->agents[gpus->count++] = agent;
   return HSA_STATUS_SUCCESS;
 }
 
-bool agent_count(int *count, gputime_error *error) {
-  struct search search = {error};
-  if (!ROCR(hsa_iterate_agents, count_gpu, &search) || search.failed) return false;
-  *count = search.count;
-  return true;
-}
-
-bool agent_at(int ordinal, hsa_agent_t *agent, gputime_error *error) {
-  struct search search = {error, .ordinal = ordinal};
-  if (!ROCR(hsa_iterate_agents, count_gpu, &search) || search.failed) return false;
-  *agent = search.agent;
-  return agent->handle ||
-         fail(error, GPUTIME_NO_DEVICE, "ROCr has no GPU %d, of %d", ordinal, search.count);
+bool agent_list(struct gpus *gpus, gputime_error *error) {
+  struct search search = {error, .gpus = gpus};
+  gpus->count = 0;
+  return ROCR(hsa_iterate_agents, add_gpu, &search) && !search.failed;
 }
 
 static hsa_status_t try_pool(hsa_amd_memory_pool_t pool, void *data) {
@@ -125,6 +116,7 @@ bool agent_describe(struct gpu *gpu, gputime_error *error) {
   /* gfx12's limit, which ROCr reports only since 2025, and then for every GPU. */
   for (int axis = 1; axis < 3; axis++)
     if (device->limits.blocks[axis] > UINT16_MAX) device->limits.blocks[axis] = UINT16_MAX;
+  device->runtime = rocr.path;
   if (!*device->name) strcpy(device->name, "AMD GPU");
   if (rocr.hsa_agent_get_info(gpu->agent, ROCR_AGENT_INFO_TIMESTAMP_FREQUENCY,
                               &device->reported_hz) != HSA_STATUS_SUCCESS)

@@ -30,20 +30,24 @@ static struct device *describe(hsa_agent_t agent, bool adopted, gputime_error *e
   return NULL;
 }
 
+/* ROCr sizes a queue's scratch memory for every wave that the GPU can hold, unless that passes a
+ * limit; then it sizes it for the launch. On an MI300X the limit is 24 GiB, so one thread's stack
+ * would take 10 GiB. This is the limit of the GPUs that refuse the call. */
+#define SCRATCH_LIMIT_BYTES (140 << 20)
+
 static struct device *open_device(int ordinal, gputime_error *error) {
   hsa_agent_t agent;
-  return start(error) && agent_at(ordinal, &agent, error) ? describe(agent, false, error) : NULL;
+  if (!start(error) || !agent_at(ordinal, &agent, error)) return NULL;
+  if (rocr.set_scratch_limit) rocr.set_scratch_limit(agent, SCRATCH_LIMIT_BYTES);
+  return describe(agent, false, error);
 }
 
 /* ROCr would follow any handle as a pointer. */
 static bool is_gpu(uint64_t handle, gputime_error *error) {
-  int count;
-  if (!agent_count(&count, error)) return false;
-  for (int ordinal = 0; ordinal < count; ordinal++) {
-    hsa_agent_t agent;
-    if (!agent_at(ordinal, &agent, error)) return false;
-    if (agent.handle == handle) return true;
-  }
+  struct gpus gpus;
+  if (!agent_list(&gpus, error)) return false;
+  for (int i = 0; i < gpus.count; i++)
+    if (gpus.agents[i].handle == handle) return true;
   return fail(error, GPUTIME_INVALID, "0x%lx is not the handle of a GPU agent", handle);
 }
 

@@ -29,7 +29,7 @@ static bool fits(const struct kernel *kernel, const gputime_shape *shape, gputim
 
 static void fill_kernargs(struct gpu *gpu, const struct launch *launch) {
   const struct kernel *kernel = launch->kernel;
-  const amd_queue_t *queue = (const amd_queue_t *)gpu->queue;
+  const amd_queue_t *queue = (const amd_queue_t *)gpu->queue->ring;
   uint64_t values[KERNARGS] = {
       [KERNARG_DIMENSIONS] = DIMENSIONS,
       /* gfx8 has no registers that hold these. */

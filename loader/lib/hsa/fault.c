@@ -28,11 +28,6 @@ bool fault_listen(gputime_error *error) {
   return ROCR(hsa_amd_register_system_event_handler, on_event, NULL);
 }
 
-void fault_on_queue_error(hsa_status_t status, hsa_queue_t *queue, void *gpu) {
-  (void)queue;
-  ((struct gpu *)gpu)->queue_error = status;
-}
-
 void fault_set_running(struct gpu *gpu, bool running) {
   if (!gpu->adopted) running_kernels += running - gpu->running;
   gpu->running = running;
@@ -45,7 +40,7 @@ bool fault_process_sound(gputime_error *error) {
 }
 
 bool fault_queue_sound(struct gpu *gpu, gputime_error *error) {
-  hsa_status_t status = gpu->queue_error;
+  hsa_status_t status = gpu->queue ? gpu->queue->error : HSA_STATUS_SUCCESS;
   if (!status) return fault_process_sound(error);
   return fail_call(error, GPUTIME_FAULT, "the HSA queue", (int)status, "%s",
                    status == HSA_STATUS_ERROR_EXCEPTION ? "the kernel trapped" : rocr_text(status));

@@ -14,6 +14,15 @@ struct gpu_buffers {
   char staging[1 << 16];
 };
 
+/* An AQL queue. */
+struct queue {
+  hsa_queue_t *ring;
+  hsa_agent_t agent;
+  bool profiling;             /* It stamps its packets. A queue that has run cannot be told to. */
+  _Atomic hsa_status_t error; /* Why it has stopped for good, or 0. */
+  struct queue *next;         /* Among the spare ones. */
+};
+
 struct gpu {
   struct device device;
   hsa_agent_t agent;
@@ -24,21 +33,34 @@ struct gpu {
 
   /* Made on first use. */
   struct gpu_buffers *buffers;
-  hsa_queue_t *queue, *retired_queue;
+  struct queue *queue;
   hsa_signal_t done, marker;
 
-  bool profiling; /* The queue stamps its packets. */
   bool running;
   struct stamps stamps;
-  _Atomic hsa_status_t queue_error;
 };
 
 static inline struct gpu *gpu_of(struct device *device) { return (struct gpu *)device; }
 
 /* agent.c */
+#define MOST_GPUS 256 /* The driver has device files for no more. */
+struct gpus {
+  int count;
+  hsa_agent_t agents[MOST_GPUS];
+};
+/* Every GPU that ROCr shows, in its order. */
+bool agent_list(struct gpus *gpus, gputime_error *error);
+bool agent_describe(struct gpu *gpu, gputime_error *error);
+
+/* visible.c: the GPUs that the user has chosen, by HIP's numbers. If there is none, both say why.
+ */
 bool agent_count(int *count, gputime_error *error);
 bool agent_at(int ordinal, hsa_agent_t *agent, gputime_error *error);
-bool agent_describe(struct gpu *gpu, gputime_error *error);
+
+/* pool.c: a queue for the caller alone. Give it back, or NULL, in place of destroying it. It is
+ * `idle` if all its packets have completed; otherwise it is destroyed, which stops them. */
+struct queue *queue_take(hsa_agent_t agent, bool profiling, gputime_error *error);
+void queue_give_back(struct queue *queue, bool idle);
 
 /* memory.c */
 void *gpu_allocate(struct device *device, size_t size, bool shared, gputime_error *error);
@@ -80,7 +102,6 @@ void gpu_close_queue(struct gpu *gpu);
 
 /* fault.c */
 bool fault_listen(gputime_error *error);
-void fault_on_queue_error(hsa_status_t status, hsa_queue_t *queue, void *gpu);
 void fault_set_running(struct gpu *gpu, bool running);
 /* False once a memory fault or a reset has stopped every queue of the process. */
 bool fault_process_sound(gputime_error *error);

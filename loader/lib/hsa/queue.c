@@ -6,9 +6,6 @@
 #include "gpu.h"
 #include "lib/now.h"
 
-/* The least that ROCr allows. At most a marker and a kernel are in it, so it is never full. */
-#define QUEUE_PACKETS 64
-
 /* A kernel that faults never completes, so a wait looks for a fault this often. */
 #define FAULT_POLL_NS (10 * MS)
 
@@ -22,22 +19,12 @@ static bool need_signal(hsa_signal_t *signal, gputime_error *error) {
   return signal->handle || ROCR(hsa_signal_create, 0, 0, NULL, signal);
 }
 
-/* The first stamped launch gets a new queue: ROCr only sets a flag for stamps, and does nothing to
- * make a queue that has already run take note of it. The old one is kept until we close, since ROCr
- * 6.1 and later hold on to a destroyed queue's address. */
+/* A device pays for stamps only from its first stamped launch. */
 static bool need_queue(struct gpu *gpu, bool stamped, gputime_error *error) {
-  if (gpu->queue && (gpu->profiling || !stamped)) return true;
-  if (gpu->retired_queue) return fail(error, GPUTIME_FAILED, "the queue cannot take stamps");
-  gpu->retired_queue = gpu->queue;
-  gpu->queue = NULL;
-  if (!ROCR(hsa_queue_create, gpu->agent, QUEUE_PACKETS, HSA_QUEUE_TYPE_SINGLE,
-            fault_on_queue_error, gpu, UINT32_MAX, UINT32_MAX, &gpu->queue))
-    return false;
-  gpu->profiling = stamped && need_signal(&gpu->marker, error) &&
-                   ROCR(hsa_amd_profiling_set_profiler_enabled, gpu->queue, true);
-  /* So that a sync gets in on a busy GPU. It works without. */
-  rocr.hsa_amd_queue_set_priority(gpu->queue, HSA_AMD_QUEUE_PRIORITY_HIGH);
-  return gpu->profiling == stamped;
+  if (stamped && !need_signal(&gpu->marker, error)) return false;
+  if (gpu->queue && (gpu->queue->profiling || !stamped)) return true;
+  queue_give_back(gpu->queue, true);
+  return (gpu->queue = queue_take(gpu->agent, stamped, error));
 }
 
 /* Every packet has system-scope fences: it sees what the host has written, as to the page, and
@@ -61,8 +48,8 @@ static void submit(struct gpu *gpu, hsa_packet_type_t type, const union packet *
   insides_of(signal)->start_ts = insides_of(signal)->end_ts = 0;
   rocr.hsa_signal_store_screlease(signal, 1);
 
-  uint64_t index = rocr.hsa_queue_add_write_index_relaxed(gpu->queue, 1);
-  queue_publish(gpu->queue, index, type, packet);
+  uint64_t index = rocr.hsa_queue_add_write_index_relaxed(gpu->queue->ring, 1);
+  queue_publish(gpu->queue->ring, index, type, packet);
 }
 
 /* It may give up early. */
@@ -121,9 +108,8 @@ bool gpu_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gput
 }
 
 void gpu_close_queue(struct gpu *gpu) {
-  if (gpu->queue) rocr.hsa_queue_destroy(gpu->queue);
-  if (gpu->retired_queue) rocr.hsa_queue_destroy(gpu->retired_queue);
-  gpu->queue = gpu->retired_queue = NULL;
+  queue_give_back(gpu->queue, !gpu->running);
+  gpu->queue = NULL;
   fault_set_running(gpu, false);
   if (gpu->done.handle) rocr.hsa_signal_destroy(gpu->done);
   if (gpu->marker.handle) rocr.hsa_signal_destroy(gpu->marker);

@@ -1,8 +1,13 @@
 #include "rocr.h"
 
 #include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
 #include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define LIBRARY "libhsa-runtime64.so.1"
 
@@ -27,19 +32,43 @@ bool rocr_check(hsa_status_t status, const char *call, gputime_error *error) {
 
 static void find(void *library, const char *name, void *function) {
   if (!(*(void **)function = dlsym(library, name)))
-    fail(&open_error, GPUTIME_FAILED, LIBRARY " lacks %s; install ROCm 5.2 or later", name);
+    fail(&open_error, GPUTIME_FAILED, "%s lacks %s; install ROCm 5.2 or later", rocr.path, name);
 }
 
-/* AMD's own packages leave the library off the search path. */
-static void open_library(void) {
-  void *library = dlopen(LIBRARY, RTLD_NOW) ?: dlopen("/opt/rocm/lib/" LIBRARY, RTLD_NOW);
-  if (!library) {
-    fail(&open_error, GPUTIME_NO_DEVICE,
-         LIBRARY " was not found; install ROCm (libhsa-runtime64-1)");
-    return;
+/* Whether the library lies in `subfolder` of a folder of this list, which may be NULL. */
+static bool lies_in(const char *folders, const char *subfolder, char path[static PATH_MAX]) {
+  for (int length; folders && *folders; folders += length + (folders[length] == ':')) {
+    length = (int)strcspn(folders, ":");
+    snprintf(path, PATH_MAX, "%.*s%s/" LIBRARY, length, folders, subfolder);
+    if (length && !access(path, F_OK)) return true;
   }
+  return false;
+}
+
+/* A process can have only one ROCr. Failing that, the user's choice comes first, and the
+ * distribution's comes last, since it is often too old to know the GPU. */
+static void *choose_library(void) {
+  char path[PATH_MAX];
+  void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_NOLOAD);
+  if (library) return library;
+  bool placed = lies_in(secure_getenv("ROCM_PATH"), "/lib", path) ||
+                lies_in(secure_getenv("LD_LIBRARY_PATH"), "", path) ||
+                lies_in("/opt/rocm", "/lib", path);
+  if ((library = dlopen(placed ? path : LIBRARY, RTLD_NOW))) return library;
+  if (placed) return fail(&open_error, GPUTIME_NO_DEVICE, "%s", dlerror()), NULL;
+  fail(&open_error, GPUTIME_NO_DEVICE, LIBRARY " was not found; install ROCm (libhsa-runtime64-1)");
+  return NULL;
+}
+
+static void open_library(void) {
+  void *library = choose_library();
+  if (!library) return;
+  struct link_map *map;
+  dlinfo(library, RTLD_DI_LINKMAP, (void *)&map);
+  rocr.path = map->l_name;
 #define FIND(name) find(library, #name, (void *)&rocr.name);
   ROCR_FUNCTIONS(FIND)
+  *(void **)&rocr.set_scratch_limit = dlsym(library, "hsa_amd_agent_set_async_scratch_limit");
 }
 
 bool rocr_retain(gputime_error *error) {

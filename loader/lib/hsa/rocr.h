@@ -59,6 +59,9 @@ extern struct rocr {
 #define DECLARE(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
   ROCR_FUNCTIONS(DECLARE)
 #undef DECLARE
+  /* hsa_amd_agent_set_async_scratch_limit(), or NULL before ROCm 6.1. */
+  hsa_status_t (*set_scratch_limit)(hsa_agent_t agent, size_t bytes);
+  const char *path; /* Of the library. */
 } rocr;
 
 /* Opens the library, and takes a reference to the runtime, which hsa_shut_down() gives back. */

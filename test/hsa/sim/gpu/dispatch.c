@@ -179,7 +179,10 @@ static unsigned get_scratch(const struct launch *launch) {
   if (!bytes) return RESIDENT_WAVES;
   while (wave_scratch_bytes(amd) < bytes)
     ask_runtime(launch->lanes == 32 ? NEED_SCRATCH | FOR_WAVE32 : NEED_SCRATCH);
-  return least(RESIDENT_WAVES, amd->compute_tmpring_size & 4095);
+  u64 waves = amd->compute_tmpring_size & 4095;
+  if (waves * wave_scratch_bytes(amd) > (u64)setting("HSA_SIM_SCRATCH_BYTES", 0x1p40))
+    queue_fault(scratch_base(amd), false);
+  return least(RESIDENT_WAVES, waves);
 }
 
 static void give_scratch_back(const amd_queue_t *amd) {
