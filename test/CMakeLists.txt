@@ -60,17 +60,17 @@ function(shell_tests script)
       set(command ${PROJECT_SOURCE_DIR}/test/run ${target} ${script} ${function})
       set(labels ${kind} ${ARGN})
       set(cores 1)
+      set(limit_s 900)
       if(target IN_LIST HSA_SIMULATED_GPUS)
         list(PREPEND command env HSA_SIM_GPU=${target} ${HSA_SIMULATE})
         list(APPEND labels unsanitized)
         set(cores 2) # The GPU is a host thread. If it waits for a core, syncs and stamps are coarse.
+      elseif(target MATCHES "^gfx") # A kernel that never ends may hold up its owner's display.
+        set(limit_s 120)
       endif()
       add_test(NAME ${suite}.${name}.${target} COMMAND ${command})
-      set_tests_properties(${suite}.${name}.${target} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+      set_tests_properties(${suite}.${name}.${target} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT ${limit_s}
         ENVIRONMENT GPUTIME_PREFIX=${GPUTIME_PREFIX} LABELS "${labels}" PROCESSORS ${cores})
-      if(name STREQUAL exit_ends_every_thread AND target MATCHES ^gfx) # A wave runs the other lanes' loop first.
-        set_tests_properties(${suite}.${name}.${target} PROPERTIES DISABLED ON)
-      endif()
     endforeach()
   endforeach()
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE folder)

@@ -14,6 +14,12 @@ skip() { echo "$*" && exit 77; }
 # Whether the host does the work, as on the CPU and on the simulated AMD GPU. Keep grids small there.
 on_host_threads() { [[ $DEVICE == cpu || -n ${HSA_SIMULATED-} ]]; }
 
+# needs_lanes_to_exit IMAGE: see <gputime/detail/lock_step.h>.
+needs_lanes_to_exit() {
+  [[ $DEVICE != hsa ]] || grep -qaE 'clang version (2[2-9]|[3-9][0-9])' "$1" ||
+    skip "before clang 22, a wave may run its other lanes' loop first"
+}
+
 # expect STATUS COMMAND...: runs it, and keeps its output in ../out and ../err.
 expect() {
   local status=0

@@ -1,6 +1,8 @@
 /* No include guard: each inclusion follows NDEBUG anew. */
 #include <sys/cdefs.h>
 
+#include <gputime/detail/lock_step.h>
+
 #undef assert
 
 #ifdef NDEBUG
@@ -15,6 +17,6 @@
 #endif
 
 __BEGIN_DECLS
-_Noreturn void __assert_fail(const char *condition, const char *file, unsigned line,
-                             const char *function);
+GPUTIME_ENDS_PROGRAM void __assert_fail(const char *condition, const char *file, unsigned line,
+                                        const char *function);
 __END_DECLS

@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include <gputime/detail/lock_step.h>
+
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
@@ -10,9 +12,9 @@
 #define alloca(size) __builtin_alloca(size)
 
 __BEGIN_DECLS
-_Noreturn void abort(void);
-_Noreturn void exit(int status);
-_Noreturn void _Exit(int status);
+GPUTIME_ENDS_PROGRAM void abort(void);
+GPUTIME_ENDS_PROGRAM void exit(int status);
+GPUTIME_ENDS_PROGRAM void _Exit(int status);
 int atexit(void (*handler)(void));
 
 char *getenv(const char *name);

@@ -5,14 +5,16 @@
 
 #include "../internal.h"
 
-static _Noreturn void leave(enum gputime_subject subject, int status, bool handlers_done) {
+static GPUTIME_ENDS_PROGRAM void leave(enum gputime_subject subject, int status,
+                                       bool handlers_done) {
   GPUTIME_EACH_LANE {
     gputime_letter letter = gputime_letter_open(subject);
     gputime_letter_word(&letter, (uint64_t)status);
     gputime_letter_word(&letter, handlers_done);
     gputime_letter_send(&letter);
   }
-  for (;;) gputime_arch_end_thread();
+  gputime_arch_end_thread();
+  GPUTIME_PROGRAM_HAS_ENDED();
 }
 
 void abort(void) { leave(GPUTIME_ABORT, 0, true); }

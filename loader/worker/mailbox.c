@@ -44,6 +44,8 @@ static int32_t answer(struct mailbox *mailbox, struct desk *desk, gputime_slot *
     return 0;
   }
   case GPUTIME_PRINT: return answer_print(desk, &letter, thread);
+  case GPUTIME_PRINT_PART:
+    return join_print(thread, &letter) ? answer_print(desk, &letter, thread) : 0;
   case GPUTIME_FETCH: {
     uint64_t offset = letter_word(&letter),
              left = gputime_saturating_sub(desk->printed_size, offset);

@@ -1,8 +1,12 @@
 #include "printf.h"
 
+#include <search.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <gputime/abi/format.h>
+
+#include "util/util.h"
 
 /* Hands one conversion to the C library, with as many stars as it has. */
 #define CONVERT(value)                                    \
@@ -44,4 +48,31 @@ const char *print_formatted(FILE *out, struct letter *letter) {
       return percent;
     format = conversion.end;
   }
+}
+
+struct parts {
+  uint64_t thread;
+  LIST(uint64_t) words;
+};
+
+static int by_thread(const void *a, const void *b) { return memcmp(a, b, sizeof(uint64_t)); }
+
+bool join_print(uint64_t thread, struct letter *letter) {
+  static void *unfinished; /* A tree of struct parts. */
+  static uint64_t *whole;
+  struct parts **found = need(tsearch(&thread, &unfinished, by_thread)), *parts = *found;
+  if ((void *)parts == &thread) {
+    parts = *found = need(malloc(sizeof *parts));
+    *parts = (struct parts){thread};
+  }
+  bool last = letter_word(letter);
+  while (letter->at < letter->end) PUSH(parts->words, letter_word(letter));
+  if (!last) return false;
+
+  free(whole);
+  whole = parts->words.at;
+  *letter = (struct letter){whole, whole ? whole + parts->words.count : NULL};
+  tdelete(parts, &unfinished, by_thread);
+  free(parts);
+  return true;
 }

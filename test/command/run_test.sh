@@ -57,7 +57,9 @@ device_says_what_printf_cannot_do() {
 }
 
 device_exit_ends_every_thread() {
-  expect 7 gputime run --threads 2 --blocks 2 "$program" stop exit
+  needs_lanes_to_exit "$program"
+  # A limit, so that a failure leaves nothing spinning on the GPU.
+  expect 7 gputime run --timeout 60s --threads 2 --blocks 2 "$program" stop exit
   says handler
 }
 

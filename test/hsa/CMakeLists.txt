@@ -9,6 +9,9 @@ set_target_properties(kernel_times PROPERTIES INSTALL_RPATH "$ORIGIN/../../lib/g
 install(TARGETS kernel_times DESTINATION test/hsa COMPONENT kit EXCLUDE_FROM_ALL)
 shell_tests(times_test.sh)
 
+test_image(fixtures/gives_up.c)
+shell_tests(lock_step_test.sh)
+
 if(NOT HSA_SIMULATE)
   add_test(NAME simulated_amd_gpu COMMAND echo "There is no simulated AMD GPU; see simulator.cmake")
   set_tests_properties(simulated_amd_gpu PROPERTIES SKIP_REGULAR_EXPRESSION .)

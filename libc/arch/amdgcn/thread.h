@@ -71,6 +71,7 @@ GPUTIME_INLINE uint64_t gputime_arch_active_lanes(void) { return __builtin_amdgc
 
 GPUTIME_INLINE uint32_t gputime_arch_barrier_word(void) { return gputime_arch_pin(), 0; }
 
-GPUTIME_INLINE void gputime_arch_end_thread(void) { __builtin_amdgcn_endpgm(); }
+/* It ends the whole wave. The built-in would tell LLVM what <gputime/detail/lock_step.h> hides. */
+GPUTIME_INLINE void gputime_arch_end_thread(void) { __asm__ volatile("s_endpgm" : : : "memory"); }
 
 #endif

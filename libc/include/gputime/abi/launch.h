@@ -67,6 +67,7 @@ enum gputime_subject {
                    a word of size and that many bytes for each pointer, then a zero word */
   GPUTIME_PARSE_REAL, /* 1 to round to a float, text: leaves a gputime_parsed_real */
   GPUTIME_LOAD_ZONE,  /* 1 if TZ is set, its value: leaves a gputime_zone, and answers its size */
+  GPUTIME_PRINT_PART, /* 1 if it is the last, then the next words of a GPUTIME_PRINT */
 };
 
 typedef struct gputime_parsed_real {
