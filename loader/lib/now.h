@@ -11,9 +11,19 @@
 #define MS 1000000ULL
 #define SECOND 1000000000ULL
 
+/* A sync learns from what the host loaded before and after it read its clock. An x86 keeps that
+ * order. An Arm core may read its counter while a load is still under way. */
+static inline void finish_loads(void) {
+#ifdef __aarch64__
+  __asm__ volatile("dsb ld; isb" : : : "memory");
+#endif
+}
+
 static inline uint64_t clock_ns(clockid_t id) {
   struct timespec now;
+  finish_loads();
   clock_gettime(id, &now);
+  finish_loads();
   return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
 }
 

@@ -2,14 +2,25 @@
 #ifndef GPUTIME_PEEK_H
 #define GPUTIME_PEEK_H
 
-#include <sys/uio.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <unistd.h>
 
 #include <gputime/detail/base.h>
 
+/* Through a pipe, since emulators and some containers refuse process_vm_readv(). */
 static inline bool peek_host(void *to, const void *from, size_t size) {
-  const struct iovec ours = {to, size}, theirs = {(void *)from, size};
-  return process_vm_readv(getpid(), &ours, 1, &theirs, 1, 0) == (ssize_t)size;
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC)) return false;
+  bool ok = true;
+  for (size_t done = 0; ok && done < size; done += PIPE_BUF) {
+    size_t part = size - done < PIPE_BUF ? size - done : PIPE_BUF;
+    ok = write(ends[1], (const char *)from + done, part) == (ssize_t)part &&
+         read(ends[0], (char *)to + done, part) == (ssize_t)part;
+  }
+  close(ends[0]);
+  close(ends[1]);
+  return ok;
 }
 
 #endif
