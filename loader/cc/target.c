@@ -41,7 +41,9 @@ static void add_amd_compile(strings *command, const char *name, const strings *o
   }
 }
 
-static void add_amd_link(strings *command) { (void)command; }
+/* Without this, -trap-unreachable puts a trap after each call to abort() and its kin. For gfx11,
+ * LLVM 22 can then leave the rest of the function half compiled. */
+static void add_amd_link(strings *command) { ADD(*command, "-Wl,-mllvm,-no-trap-after-noreturn"); }
 
 static const struct target TARGETS[] = {
     {"cpu", &cpu_backend, "cpu", "cpu", false, add_cpu_compile, add_cpu_link},
