@@ -28,7 +28,9 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(llvm ${GPUTIME_CLANG_VERSION})
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm}, clang-tools-${llvm}, lld-${llvm}, llvm-${llvm}")
+  # libxml2 is opened at run time, so dpkg cannot see it. Its package has two names.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "clang-${llvm}, clang-tools-${llvm}, lld-${llvm}, llvm-${llvm}, libxml2 | libxml2-16")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libhsa-runtime64-1, nvidia-cuda-toolkit")
   set(CPACK_PACKAGE_DESCRIPTION "Clocks and sleep for device code, with loaders and a test runner.")
   include(CPack)
