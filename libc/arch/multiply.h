@@ -24,11 +24,6 @@ GPUTIME_PORTABLE uint32_t gputime_narrow_low(uint64_t x, uint32_t rate) {
   return (uint32_t)(x * rate >> 31);
 }
 
-/* The high word of a * b + c. */
-GPUTIME_PORTABLE uint32_t gputime_madhi(uint32_t a, uint32_t b, uint64_t c) {
-  return (uint32_t)(((uint64_t)a * b + c) >> 32);
-}
-
 /* Ticks as coarse ticks, modulo 2^32. */
 GPUTIME_PORTABLE uint32_t gputime_coarse(uint64_t x) {
   return (uint32_t)(x >> GPUTIME_COARSE_SHIFT);

@@ -4,6 +4,8 @@
 
 #include <gputime/detail/rtc_begin.h>
 
+#include <gputime/detail/base.h> /* Again, if OpenMP's <omp.h> has held off <stdbool.h>. */
+
 #include <gputime/calendar.h>
 #include <gputime/clock.h>
 #include <gputime/deadline.h>

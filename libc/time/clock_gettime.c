@@ -2,22 +2,36 @@
 
 #include "clocks.h"
 
-/* Always inlined, so that a constant `id` leaves nothing but the read and its arithmetic. */
+/* Out of line, where it does not keep the compiler from moving the quick path's loads out of loops.
+ */
+__attribute__((noinline)) static uint64_t read_further_ns(clockid_t id) {
+  return read_clock_ns(id);
+}
+
+/* Always inlined, so that a constant `id` leaves nothing but the read and its arithmetic. A loader
+ * keeps the module's own page fresh between kernels, so only a long kernel looks further. */
 __attribute__((always_inline)) int clock_gettime(clockid_t id, struct timespec *now) {
-  const gputime_line *line;
-  int error = find_clock(id, &line);
-  if (GPUTIME_UNLIKELY(error)) return posix_result(error);
-  gputime_time time = gputime_read_time(line, gputime_fixed_frequency_clock());
+  const gputime_line *line = line_of(GPUTIME_PAGE, id);
+  if (GPUTIME_UNLIKELY(!line)) return posix_result(EINVAL);
+  uint64_t ticks = gputime_fixed_frequency_clock();
+  gputime_time time =
+      GPUTIME_ARCH_NANOSECONDS ? gputime_narrow_time(line, ticks) : gputime_line_time(line, ticks);
+  if (GPUTIME_UNLIKELY(!gputime_page_holds(GPUTIME_PAGE, ticks))) {
+    uint64_t ns = read_further_ns(id);
+    if (ns == GPUTIME_UNKNOWN) return posix_result(ENOTSUP);
+    time = (gputime_time){(int64_t)(ns / GPUTIME_NS_PER_S), (uint32_t)(ns % GPUTIME_NS_PER_S)};
+  }
   *now = (struct timespec){time.s, time.ns};
   return 0;
 }
 
 int clock_getres(clockid_t id, struct timespec *step) {
-  const gputime_line *line;
-  int error = find_clock(id, &line);
+  int error = check_clock(id);
   if (error || !step) return posix_result(error);
-  uint64_t ns = gputime_page_step_ns(GPUTIME_PAGE);
-  *step = (struct timespec){(time_t)(ns / GPUTIME_NS_PER_S), (long)(ns % GPUTIME_NS_PER_S)};
+  uint64_t ns = gputime_page_length(GPUTIME_PAGE, 0).step_ns;
+  *step = (struct timespec){.tv_nsec = (long)ns};
+  if (GPUTIME_UNLIKELY(ns >= GPUTIME_NS_PER_S))
+    *step = (struct timespec){(time_t)(ns / GPUTIME_NS_PER_S), (long)(ns % GPUTIME_NS_PER_S)};
   return 0;
 }
 

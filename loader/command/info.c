@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "commands.h"
-#include "lib/clock/source.h"
+#include "lib/clock/clock.h"
 #include "lib/now.h"
 #include "options.h"
 #include "util/duration.h"

@@ -21,6 +21,7 @@ static const char HELP[] =
     "  --blocks[-x|-y|-z] N           blocks in the grid (1)\n"
     "  --timeout DURATION|off         for each test or benchmark (60s), or the program (off)\n"
     "  --calibrate DURATION|off       watch the clock this long first, or trust the driver\n"
+    "  --no-follow                    sync the clock only between kernels\n"
     "  --sim hz=N[,reported=N|none][,start=TICKS][,drift_ppm=X][,step=TICKS]\n"
     "        [,cycle_hz=N][,cycle_bits=N]  run on the CPU, with these counters\n"
     "  --trace FILE                   write a timeline of `run` or `test`, for Perfetto\n"

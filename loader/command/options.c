@@ -20,6 +20,7 @@ enum id {
   THREADS_Z,
   DEVICE,
   CALIBRATE,
+  NO_FOLLOW,
   SIM,
   TIMEOUT,
   ALSO_DISABLED,
@@ -62,6 +63,7 @@ static const struct flag {
     {"threads-z", required_argument, THREADS_Z, RUN | TEST | BENCH},
     {"device", required_argument, DEVICE, RUN | TEST | INFO | BENCH},
     {"calibrate", required_argument, CALIBRATE, RUN | TEST | INFO | BENCH},
+    {"no-follow", no_argument, NO_FOLLOW, RUN | TEST | BENCH},
     {"sim", required_argument, SIM, RUN | TEST | INFO | BENCH},
     {"timeout", required_argument, TIMEOUT, RUN | TEST | BENCH},
     {"cflag", required_argument, CFLAG, RUN | TEST | BENCH},
@@ -139,6 +141,7 @@ static void apply(struct options *options, enum id id, const char *flag, const c
     options->device.clock.calibrate_ns = parse_duration_or_off(flag, value);
     options->device.clock.trust_reported_hz = !strcasecmp(value, "off");
     break;
+  case NO_FOLLOW: options->device.clock.manual_sync = true; break;
   case SIM: parse_sim(value); break;
   case TIMEOUT: plan->timeout_ns = parse_duration_or_off(flag, value); break;
   case CFLAG: add_argument(&options->compile_flags, value); break;

@@ -15,6 +15,13 @@ struct launch {
   bool stamped;                         /* Have the hardware note its start and end, for times(). */
 };
 
+/* The hardware noted `ticks` at some moment between two readings of CLOCK_MONOTONIC. They count at
+ * the counter's rate, from an epoch that belongs to the handle. */
+struct stamp {
+  uint64_t before_ns, after_ns, ticks;
+  double lost_ns; /* How far that epoch may have slipped since the handle's first stamp. */
+};
+
 /* A back end's own state begins with this. */
 struct device {
   const struct backend *backend;
@@ -51,16 +58,24 @@ struct backend {
   struct device *(*open)(int ordinal, gputime_error *error);
   /* Joins a caller's CUcontext or hsa_agent_t. */
   struct device *(*adopt)(uint64_t handle, gputime_error *error);
+  /* Another handle on the same context or agent, with a queue of its own, for another thread or for
+   * use beside a kernel. Memory and modules serve both. Close it first. */
+  struct device *(*share)(struct device *device, gputime_error *error);
   /* Free and unload first. */
   void (*close)(struct device *device);
 
   /* Zeroed memory. If `shared`, the host may use it directly, even while a kernel runs. */
   void *(*allocate)(struct device *device, size_t size, bool shared, gputime_error *error);
+  /* Zeroed device memory in which a running kernel sees what copy() writes. Free it as unshared. */
+  void *(*allocate_live)(struct device *device, size_t size, gputime_error *error);
   void (*free)(struct device *device, void *address, bool shared);
   /* Copies, between kernels. Both are complete when they return. */
   bool (*write)(struct device *device, void *to, const void *from, size_t size,
                 gputime_error *error);
   bool (*read)(struct device *device, void *to, const void *from, size_t size,
+               gputime_error *error);
+  /* Starts a copy between shared and device memory, which needs no room on the GPU. See wait(). */
+  bool (*copy)(struct device *device, void *to, const void *from, size_t size,
                gputime_error *error);
   /* Reads from an address that may be nobody's. Then it fails, and does no harm. */
   bool (*peek)(struct device *device, void *to, const void *from, size_t size);
@@ -77,11 +92,17 @@ struct backend {
 
   /* Starts a kernel on the device's own queue. One runs at a time. */
   bool (*launch)(struct device *device, const struct launch *launch, gputime_error *error);
-  /* Waits for it: GPUTIME_BUSY if it outlasts the timeout, GPUTIME_FAULT if it went wrong. */
+  /* Waits for it, or for a copy: GPUTIME_BUSY if it outlasts the timeout, GPUTIME_FAULT if it went
+   * wrong. */
   bool (*wait)(struct device *device, uint64_t timeout_ns, gputime_error *error);
   /* When the stamped kernel that has just ended ran, on CLOCK_MONOTONIC. Both are GPUTIME_UNKNOWN
    * if the stamps are zero or reversed, or the device's rate is unknown. */
   bool (*times)(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gputime_error *error);
+
+  /* Has the hardware note the time, which needs no room on the GPU either. GPUTIME_BUSY if the
+   * deadline comes first. Null where there is sample(). */
+  bool (*stamp)(struct device *device, uint64_t deadline_ns, struct stamp *stamp,
+                gputime_error *error);
 
   /* Only where the host can read the counters itself, and so needs no probe. */
   gputime_sampler *sample;

@@ -12,49 +12,30 @@
 #pragma push_macro("GPUTIME_BASE_H")
 #define _STDBOOL_H
 #define __STDBOOL_H
-#include <gputime/detail/arch.h>
+#include <gputime/detail/follow.h>
 #pragma pop_macro("GPUTIME_BASE_H")
 #pragma pop_macro("__STDBOOL_H")
 #pragma pop_macro("_STDBOOL_H")
 
-/* A GPU is slow to convert 64 bits to a double. But given these exponents, a counter's low word
- * reads as 2^52 + low, and its high word as 2^84 + high * 2^32. */
-#define GPUTIME_LOW_EXPONENT 0x4330000000000000
-#define GPUTIME_HIGH_EXPONENT 0x4530000000000000
-
-/* seconds = (high - origin_high) * s_per_tick + (low * s_per_tick + bias_s), in those readings.
- * It is all zero while the rate is unknown. */
-typedef struct gputime_seconds {
-  double origin_high, bias_s, s_per_tick, step_s;
-} gputime_seconds;
-
 /* Defined in wtime.c. Under `requires unified_shared_memory`, clang would reach a `declare target`
  * variable through a pointer that nothing sets. */
-extern GPUTIME_ARCH_CONSTANT gputime_seconds gputime_omp_seconds;
+extern GPUTIME_ARCH_CONSTANT gputime_page gputime_omp_page;
 #ifdef GPUTIME_GCC_OPENMP
-#pragma omp declare target(gputime_omp_seconds)
+#pragma omp declare target(gputime_omp_page)
 #endif
 
 #pragma omp declare target
-GPUTIME_INLINE double gputime_omp_real(uint64_t bits) {
-  double real;
-  __builtin_memcpy(&real, &bits, sizeof real);
-  return real;
+GPUTIME_INLINE double gputime_omp_seconds(uint64_t ns) {
+  return (int64_t)ns < 0 ? __builtin_nan("") : (double)(int64_t)ns * 1e-9;
 }
 
-/* The large terms cancel exactly only if they are fused, and grouped as they are here. */
 GPUTIME_INLINE double gputime_omp_get_wtime(void) {
-  if (GPUTIME_ARCH_ON_HOST) return (double)gputime_fixed_frequency_clock() * 1e-9;
-  double origin_high = gputime_omp_seconds.origin_high, bias_s = gputime_omp_seconds.bias_s;
-  double s_per_tick = gputime_omp_seconds.s_per_tick;
-  uint64_t ticks = gputime_fixed_frequency_clock();
-  double high = gputime_omp_real(GPUTIME_HIGH_EXPONENT | ticks >> 32);
-  double low = gputime_omp_real(GPUTIME_LOW_EXPONENT | (uint32_t)ticks);
-  return __builtin_fma(high - origin_high, s_per_tick, __builtin_fma(low, s_per_tick, bias_s));
+  return gputime_omp_seconds(gputime_page_now_ns((const gputime_page *)&gputime_omp_page));
 }
 
 GPUTIME_INLINE double gputime_omp_get_wtick(void) {
-  return GPUTIME_ARCH_ON_HOST ? 1e-9 : gputime_omp_seconds.step_s;
+  if (GPUTIME_ARCH_ON_HOST) return 1e-9;
+  return gputime_omp_seconds(gputime_page_step_ns((const gputime_page *)&gputime_omp_page));
 }
 #pragma omp end declare target
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "events.h"
+#include "lib/clock/clock.h"
 #include "lib/now.h"
 #include "worker.h"
 
@@ -60,8 +61,7 @@ static bool can_go_on(const struct work *work) {
   const struct job *job = work->job;
   return !work->runtime.traced && job + 1 < work->end &&
          job[1].test->kernel_id == job->test->kernel_id &&
-         job[1].test->index == job->test->index + 1 && !must_stop(work) &&
-         !runtime_wants_sync(&work->runtime);
+         job[1].test->index == job->test->index + 1 && !must_stop(work);
 }
 
 static bool is_of_running_test(const struct work *work, const gputime_test_record *record) {
@@ -76,9 +76,11 @@ static bool on_result(void *context, const gputime_test_record *record) {
       work->job == work->end || work->result.finished || !is_of_running_test(work, record);
   if (work->strayed) return false;
   uint32_t bits = record->cycle_bits - 1 < 64 ? (uint32_t)record->cycle_bits : 64;
-  work->result = (struct result){
-      record->failures, record->skips,
-      gputime_page_elapsed(&work->runtime.page, record->start, record->stop, bits), true};
+  gputime_page page;
+  clock_best_page(work->runtime.clock, &page);
+  work->result =
+      (struct result){record->failures, record->skips,
+                      gputime_page_elapsed(&page, record->start, record->stop, bits), true};
   if (!can_go_on(work)) return false;
   finish_job(work);
   start_job(work);
@@ -124,11 +126,7 @@ static bool run_test(struct work *work, const char *kernel, gputime_shape shape,
 }
 
 static void run_job(struct work *work) {
-  if (runtime_wants_sync(&work->runtime)) {
-    runtime_sync(&work->runtime);
-    module_write_page(&work->program.module);
-  }
-
+  module_write_page(&work->program.module);
   start_job(work);
   gputime_shape shape = shape_of(work, work->job->test);
   char *kernel = text(GPUTIME_KERNEL_PREFIX "%s", work->job->test->kernel_id);

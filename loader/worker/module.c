@@ -73,7 +73,12 @@ uint64_t module_allocate(struct module *module, const void *bytes, size_t size) 
 }
 
 void module_write_page(struct module *module) {
+  runtime_check_speed(module->runtime);
   if (!(module->image->descriptor.needs & GPUTIME_NEEDS_PAGE)) return;
+  gputime_page page;
+  gputime_get_page(module->runtime->clock, &page);
+  if (!memcmp(&page, &module->page, sizeof page)) return;
+  module->page = page;
   gputime_error error;
   void *address = find_variable(module, GPUTIME_PAGE_SYMBOL, &(size_t){sizeof(gputime_page)});
   if (!attach_at(module->runtime->clock, module->runtime->device, address, &error))

@@ -10,6 +10,7 @@ struct module {
   const struct image *image;
   void *handle; /* The back end's. */
   LIST(void *) allocations;
+  gputime_page page;      /* The last that it was given. */
   uint64_t local_threads; /* How many threads the per-thread storage has room for. */
   uint64_t spans;         /* Its span buffer, if it has spans and is traced. */
 };
@@ -25,7 +26,8 @@ _Noreturn void module_give_up(const struct module *module, const gputime_error *
 void module_write(struct module *module, const char *name, const void *from, size_t size);
 void module_read(struct module *module, const char *name, void *to, size_t size);
 
-/* Hands over the runtime's newest page, if the image needs one. */
+/* Call it between kernels. Hands over the clock's newest page, if the image needs one and lacks it.
+ * Its kernels follow the clock without that, but the reads of a fresh page are quicker. */
 void module_write_page(struct module *module);
 
 /* Device memory that lasts as long as the module: a copy of `bytes`, or zeros. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "events.h"
+#include "lib/clock/clock.h"
 #include "lib/now.h"
 #include "supply.h"
 #include "tracing.h"
@@ -59,6 +60,7 @@ bool program_run(struct program *program, const char *kernel, struct launch laun
   for (bool ended = false; !ended;) {
     ended = device->backend->wait(device, 20 * MS, error);
     if (!ended && error->status != GPUTIME_BUSY) module_give_up(&program->module, error);
+    clock_best_page(program->module.runtime->clock, &program->module.runtime->page);
     if (ended && launch.stamped)
       program->back_ns = trace_launch(&program->module, kernel, &launch.shape, program->sent_ns);
     honour_exit(program, ended, &since_ns);
@@ -107,7 +109,6 @@ void program_load(struct program *program, struct runtime *runtime, const struct
     program->argv = copy_strings(program, argv, &program->argc);
     program->envp = copy_strings(program, runtime->environment.at, &count);
   }
-  if (runtime_wants_sync(runtime)) runtime_sync(runtime);
   module_write_page(&program->module);
 }
 

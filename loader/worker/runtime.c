@@ -4,13 +4,12 @@
 #include <unistd.h>
 
 #include "events.h"
-#include "lib/clock/source.h"
+#include "lib/clock/clock.h"
 #include "lib/now.h"
 #include "worker.h"
 
-/* Sync again when the bound has grown by this much, but spend at most about 2% of the time so. */
-#define ERROR_GROWTH_NS (2 * US)
-#define SYNC_INTERVAL_NS (20 * MS)
+/* How often to measure the processor clock, whose speed follows the load. */
+#define SPEED_CHECK_NS (100 * MS)
 
 /* How often to try a GPU that admits one process at a time, and when to say that we are waiting. */
 #define RETRY_NS (20 * MS)
@@ -108,8 +107,8 @@ void runtime_open(struct runtime *runtime, const struct assignment *assignment,
       !(runtime->clock = open_clock_when_free(device, &choice->clock, &error)) ||
       !mailbox_open(&runtime->mailbox, device, &error))
     worker_end(EVENT_ERROR, 0, error.message);
-  gputime_get_page(runtime->clock, &runtime->page);
-  runtime->synced_ns = now_ns();
+  clock_best_page(runtime->clock, &runtime->page);
+  runtime->speed_checked_ns = now_ns();
 
   event_say((struct event){.kind = EVENT_DEVICE}, "%s:%d, %s (%s)", device->backend->name,
             choice->ordinal, device->name, device->target);
@@ -124,22 +123,8 @@ void runtime_finish(struct runtime *runtime, int status) {
   worker_end(EVENT_FINISHED, status, "");
 }
 
-bool runtime_wants_sync(const struct runtime *runtime) {
-  const gputime_page *page = &runtime->page;
-  uint64_t age_ns = now_ns() - runtime->synced_ns;
-  return age_ns > SYNC_INTERVAL_NS &&
-         gputime_scale_saturate(&page->error_ns_per_tick,
-                                gputime_scale_saturate(&page->ticks_per_ns, age_ns)) >
-             ERROR_GROWTH_NS;
-}
-
-void runtime_sync(struct runtime *runtime) {
-  gputime_error error;
-  bool ok = gputime_sync(runtime->clock, &error);
-  /* The old page still holds. Only let the probe leave the queue. */
-  while (!ok && error.status == GPUTIME_BUSY)
-    ok = runtime->device->backend->wait(runtime->device, SECOND, &error);
-  if (!ok) worker_end(EVENT_ERROR, 0, error.message);
-  gputime_get_page(runtime->clock, &runtime->page);
-  runtime->synced_ns = now_ns();
+void runtime_check_speed(struct runtime *runtime) {
+  if (now_ns() - runtime->speed_checked_ns < SPEED_CHECK_NS) return;
+  gputime_sync(runtime->clock, NULL); /* If it fails, the old speed will do. */
+  runtime->speed_checked_ns = now_ns();
 }

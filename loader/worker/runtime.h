@@ -12,8 +12,8 @@ extern const struct backend *const BACKENDS[3];
 struct runtime {
   struct device *device;
   gputime_clock *clock;
-  gputime_page page; /* The newest that any program has. */
-  uint64_t synced_ns;
+  gputime_page page; /* For converting ticks: the clock's best when the last kernel ended. */
+  uint64_t speed_checked_ns;
   struct mailbox mailbox;
   bool traced;
   LIST(char *) environment; /* As the user gave it: the worker adds to its own. */
@@ -31,7 +31,8 @@ void runtime_open(struct runtime *runtime, const struct assignment *assignment,
 /* Closes the device and sends EVENT_FINISHED. */
 _Noreturn void runtime_finish(struct runtime *runtime, int status);
 
-bool runtime_wants_sync(const struct runtime *runtime);
-void runtime_sync(struct runtime *runtime);
+/* Call it between kernels. The clock keeps itself in step, but only the probe sees how fast the
+ * processor runs, which the stopwatch needs to know. */
+void runtime_check_speed(struct runtime *runtime);
 
 #endif

@@ -52,16 +52,22 @@ GPUTIME_INLINE uint64_t new_deadline(uint64_t ns) {
   uint64_t cycles = gputime_processor_clock() - start;                            \
   if (live == 1) sink = cycles
 
-#define MEASURE(name, call)                                    \
+#define MEASURE(name, call) MEASURE_AFTER(name, , call)
+#define MEASURE_AFTER(name, setup, call)                       \
   TEST(Cycles, name, .threads = 1) {                           \
+    setup;                                                     \
     LOOP(call);                                                \
     printf("cycles " #name " %.1f\n", (double)cycles / CALLS); \
   }                                                            \
-  TEST(Grid, name, .blocks = 2112, .threads = 256) { LOOP(call); }
+  TEST(Grid, name, .blocks = 2112, .threads = 256) {           \
+    setup;                                                     \
+    LOOP(call);                                                \
+  }
 
 MEASURE(raw_read, gputime_fixed_frequency_clock())
 MEASURE(gputime_processor_clock, gputime_processor_clock())
 MEASURE(gputime_now_ns, gputime_now_ns())
+MEASURE_AFTER(held_page_now_ns, gputime_page held = gputime_held_page(), gputime_page_now_ns(&held))
 MEASURE(clock_gettime_monotonic, posix_clock(CLOCK_MONOTONIC))
 MEASURE(clock_gettime_realtime, posix_clock(CLOCK_REALTIME))
 MEASURE(clock_gettime_raw, posix_clock(CLOCK_MONOTONIC_RAW))

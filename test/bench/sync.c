@@ -1,18 +1,14 @@
-/* sync IMAGE ROWS: how long a sync takes and how good it is. The judge is a ping-pong with the
+/* sync IMAGE: how long a manual sync takes and how good it is. The judge is a ping-pong with the
  * kernel in echo.c, which shares no code with the probe. */
 #include <stdlib.h>
 
-#include <gputime/detail/elapsed.h>
-
 #include "image/image.h"
-#include "lib/clock/source.h"
+#include "lib/clock/clock.h"
+#include "lib/embed/attach.h"
 #include "lib/now.h"
 
 #define SYNCS 500
 #define ROUNDS 5000
-#define TURN_S 2      /* Between a clock's two syncs. */
-#define WAIT_TURNS 30 /* From the second to its judgement. */
-#define ROW_TRIES 15
 
 static gputime_error error;
 static struct device *device;
@@ -44,14 +40,12 @@ struct verdict {
 static struct verdict judge(gputime_clock *clock) {
   const struct backend *backend = device->backend;
   volatile uint64_t *ping = shared, *pong_ns = shared + 64;
-  gputime_page page;
-  gputime_get_page(clock, &page);
   void *address = backend->variable(device, module, GPUTIME_PAGE_SYMBOL, &(size_t){0}, &error);
   struct launch launch = {.kernel = backend->kernel(device, module, "echo", &error),
                           .shape = ONE_THREAD,
                           .arguments = {(uintptr_t)ping, (uintptr_t)pong_ns, ROUNDS}};
   for (int i = 0; i <= ROUNDS; i++) *ping = pong_ns[i] = 0;
-  must(address && launch.kernel && backend->write(device, address, &page, sizeof page, &error) &&
+  must(address && launch.kernel && attach_at(clock, device, address, &error) &&
        backend->launch(device, &launch, &error));
 
   gputime_info info;
@@ -78,15 +72,10 @@ static void print_verdict(const char *when, struct verdict verdict) {
          when, verdict.off_ns, verdict.unsure_ns, verdict.bound_ns, verdict.disordered);
 }
 
-static gputime_clock *open_clock(void) {
-  gputime_clock *clock = clock_open_device(device, NULL, &error);
-  must(clock);
-  return clock;
-}
-
 static void time_syncs(void) {
   static uint64_t took_ns[SYNCS], bound_ns[SYNCS];
-  gputime_clock *clock = open_clock();
+  gputime_clock *clock = clock_open_device(device, &(gputime_options){.manual_sync = true}, &error);
+  must(clock);
   gputime_info info;
   gputime_get_info(clock, &info);
   printf("%-24s %lu ns\n", "first sync and rate check", info.sync_ns);
@@ -106,53 +95,8 @@ static void time_syncs(void) {
   gputime_close(clock);
 }
 
-/* Judges the tries of one row as their minutes end, and prints the row after the last. */
-static void end_try(int try, gputime_clock *clock) {
-  static uint64_t off_ns[ROW_TRIES];
-  static int disordered;
-  struct verdict verdict = judge(clock);
-  off_ns[try % ROW_TRIES] = verdict.off_ns;
-  disordered += verdict.disordered;
-  if ((try + 1) % ROW_TRIES) return;
-
-  gputime_info info;
-  gputime_get_info(clock, &info);
-  qsort(off_ns, ROW_TRIES, sizeof *off_ns, ascending);
-  int close = 0;
-  while (close < ROW_TRIES && off_ns[close] <= 5000) close++;
-  printf("%4d to %3d s %+10.3f %10lu %9lu %8d of %d %9lu %10d\n", (try + 1 - ROW_TRIES) * TURN_S,
-         (try + 1) * TURN_S, info.drift_ppm, off_ns[ROW_TRIES / 2], off_ns[ROW_TRIES - 1], close,
-         ROW_TRIES, verdict.bound_ns, disordered);
-  fflush(stdout);
-  disordered = 0;
-}
-
-/* A try is a clock of its own. One begins at each turn, as a crystal's rate moves while the card
- * warms or cools, and so one try says little. */
-static void time_drift(int tries) {
-  gputime_clock *once = open_clock(), **clocks = need(calloc((size_t)tries, sizeof *clocks));
-  printf("\n%d s after two syncs %d s apart:\n", WAIT_TURNS * TURN_S, TURN_S);
-  puts("begun          drift ppm  median ns   most ns   within 5 us  bound ns  disordered");
-  struct verdict unlearnt = {0};
-  uint64_t start_ns = now_ns();
-  for (int turn = 0; turn <= tries + WAIT_TURNS; turn++) {
-    sleep_ns(gputime_saturating_sub(start_ns + (uint64_t)turn * TURN_S * SECOND, now_ns()));
-    if (turn < tries) clocks[turn] = open_clock();
-    while (turn && turn <= tries && !gputime_sync(clocks[turn - 1], &error))
-      must(error.status == GPUTIME_BUSY);
-    if (turn == WAIT_TURNS) unlearnt = judge(once);
-    int ending = turn - 1 - WAIT_TURNS;
-    if (ending < 0) continue;
-    end_try(ending, clocks[ending]);
-    gputime_close(clocks[ending]);
-  }
-  print_verdict("after one sync alone", unlearnt);
-  gputime_close(once);
-  free(clocks);
-}
-
 int main(int argc, char **argv) {
-  if (argc != 3) die("usage: sync IMAGE ROWS");
+  if (argc != 2) die("usage: sync IMAGE");
   static struct image image;
   struct code code;
   code.bytes = read_file(argv[1], &code.size);
@@ -161,5 +105,4 @@ int main(int argc, char **argv) {
   must((device = backend->open(0, &error)) && (module = backend->load(device, code, &error)) &&
        (shared = backend->allocate(device, (ROUNDS + 65) * sizeof *shared, true, &error)));
   time_syncs();
-  time_drift(ROW_TRIES * (int)strtol(argv[2], NULL, 10));
 }

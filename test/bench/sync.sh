@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The cost and the truth of a sync. See sync.c. It takes a minute, and 30 s for each of DRIFT_ROWS.
+# The cost and the truth of a sync. See sync.c.
 # shellcheck source=test/bench/common.bash
 source "$(dirname "$0")/common.bash"
 
-sync_bench "$images/echo" "${DRIFT_ROWS:-8}"
+sync_bench "$images/echo"

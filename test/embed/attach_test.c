@@ -68,9 +68,12 @@ CASE(a_page_is_written_and_written_again) {
 CASE(a_page_of_another_kind_is_left_alone) {
   gputime_clock *clock = open_counter(40);
   gputime_page newer = FOR_ANY_COUNTER, larger = FOR_ANY_COUNTER;
+  gputime_page older = FOR_ANY_COUNTER;
+  older.version = 2;
+  expect_refusal(clock, older, sizeof older, "version 2, not 3; build it");
   newer.version++;
   larger.size += 8;
-  expect_refusal(clock, newer, sizeof newer, "version 3");
+  expect_refusal(clock, newer, sizeof newer, "version 4");
   expect_refusal(clock, larger, sizeof larger, "bytes");
   expect_refusal(clock, FOR_ANY_COUNTER, 8, "has 8 bytes");
   expect_refusal(clock, (gputime_page){0}, sizeof newer, "not a page");
@@ -123,6 +126,26 @@ CASE(wrong_arguments_are_refused) {
   gputime_close(clock);
 }
 
+CASE(a_callers_struct_is_filled_to_its_own_size) {
+  gputime_clock *clock = open_counter(40);
+  uint64_t words[sizeof(gputime_info) / 8 + 2];
+  memset(words, 0xff, sizeof words);
+  gputime_get_info_sized(clock, (gputime_info *)words, 16);
+  assert_true(words[1] == 25000000 && words[2] == UINT64_MAX);
+  gputime_get_info_sized(clock, (gputime_info *)words, sizeof words - 8);
+  assert_true(!words[sizeof(gputime_info) / 8] &&
+              words[sizeof(gputime_info) / 8 + 1] == UINT64_MAX);
+  gputime_close(clock);
+}
+
+/* Kernels that take a page by value, and were built for version 2, read these. */
+CASE(a_page_keeps_the_places_that_old_kernels_read) {
+  assert_int_equal(offsetof(gputime_page, monotonic.origin_ns), 32);
+  assert_int_equal(offsetof(gputime_page, monotonic.narrow_rate), 48);
+  assert_int_equal(offsetof(gputime_page, reported_hz), 184);
+  assert_int_equal(offsetof(gputime_page, cycle_read_cycles), 308);
+}
+
 static void *sync_and_attach(void *clock) {
   gputime_page page = FOR_ANY_COUNTER;
   gputime_target target = target_of(&page);
@@ -150,6 +173,8 @@ int main(void) {
       cmocka_unit_test(code_that_counts_on_nanoseconds_gets_no_other_rate),
       cmocka_unit_test(a_callbacks_failure_is_passed_on),
       cmocka_unit_test(wrong_arguments_are_refused),
+      cmocka_unit_test(a_callers_struct_is_filled_to_its_own_size),
+      cmocka_unit_test(a_page_keeps_the_places_that_old_kernels_read),
       cmocka_unit_test(threads_share_a_clock),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

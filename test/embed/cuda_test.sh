@@ -17,7 +17,7 @@ device_host_api_keeps_its_promises() {
   needs_gpu_and_nvcc
   build_host_cases
   expect 0 "${nvcc[@]}" -cubin -o module "$fixtures/kernel.cu"
-  for case in files contexts refusals attach_beside whole_pages threads; do
+  for case in files contexts refusals attach_beside captures reset forks no_step_back threads; do
     expect 0 ./a.out "$case" module
   done
 }
@@ -33,6 +33,13 @@ device_runtime_example_is_in_order() {
   expect 0 "${nvcc[@]}" "$examples/deadline.cu" "${library[@]}"
   expect 0 ./a.out
   says 'in order$'
+}
+
+device_wait_example_reports_its_timeouts() {
+  needs_gpu_and_nvcc
+  expect 0 "${nvcc[@]}" "$examples/wait.cu" "${library[@]}"
+  expect 0 ./a.out
+  says 'peer 3 was cancelled' 'wait.cu:11: block 0, thread 0 waited 2\.0.* peer 5$' 'waited 50\..* peer 7$'
 }
 
 device_driver_api_example_is_in_order() {

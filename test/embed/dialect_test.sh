@@ -40,6 +40,7 @@ END
 test_cuda_examples_build() {
   find_cuda || skip "there is no nvcc"
   expect 0 "${nvcc[@]}" "$examples/deadline.cu" "${library[@]}"
+  expect 0 "${nvcc[@]}" "$examples/wait.cu" "${library[@]}"
   expect 0 gcc "${warnings[@]}" "${include[@]}" "$examples/driver_api.c" "${library[@]}" "${cuda[@]}"
   expect 0 gputime cc --target "$gpu" "${warnings[@]}" -o stamp "$examples/stamp.c"
 }
@@ -87,7 +88,7 @@ test_libraries_export_only_gputime_and_need_only_libc() {
 }
 
 test_loader_refuses_a_page_of_another_version() {
-  LC_ALL=C sed 's/\x01GPUTIME\x02/\x01GPUTIME\x63/' "$IMAGES/timing_test" >image
+  LC_ALL=C sed 's/\x01GPUTIME\x03/\x01GPUTIME\x63/' "$IMAGES/timing_test" >image
   expect 125 gputime test image
   warns 'image: .*version 99'
 }

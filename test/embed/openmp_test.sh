@@ -35,9 +35,9 @@ offloads() {
   prints 'waited, in order'
 
   [[ $side == device ]] || return 0
-  expect 0 "${cc[@]}" "$examples/openmp.c" "$fixtures/no_clock.c" "${wtime[@]}"
-  expect 1 ./a.out
-  says 'device 0.0+ to 0.0+ in steps of 0 ns'
+  expect 0 "${cc[@]}" "$fixtures/resync.c" "${wtime[@]}"
+  expect 0 ./a.out
+  prints '12 syncs, 0 steps back'
 }
 
 device_gcc_regions_tell_the_hosts_time() { offloads gcc -O0 -O2; }
@@ -64,11 +64,19 @@ test_a_program_and_its_library_are_both_served() {
   prints 'program in order, library in order'
 }
 
-test_gcc_syncs_again_after_a_nowait_region() {
+test_a_running_nowait_region_is_kept_in_step() {
   simulate_gcc_device
   expect 0 "${cc[@]}" "$fixtures/resync.c" "${link[@]}"
   expect 0 ./a.out
-  prints 'synced again'
+  prints '12 syncs, 0 steps back'
+}
+
+test_a_device_with_no_clock_says_so_and_makes_up_no_time() {
+  simulate_gcc_device
+  expect 0 "${cc[@]}" "$examples/openmp.c" "$fixtures/no_clock.c" "${link[@]}"
+  expect 1 ./a.out
+  says 'nan to nan'
+  warns 'omp_get_wtime\(\) is NaN on OpenMP device 0: no clock today'
 }
 
 test_regions_of_several_threads_stay_in_order() {
@@ -116,7 +124,7 @@ test_unified_shared_memory_leaves_a_read_as_it_is() {
       '#pragma omp declare target(now)' >now.c
     expect 0 clang-19 -fopenmp --offload-arch=gfx90a --offload-device-only -nogpulib -O2 "${warnings[@]}" \
       "-I$GPUTIME_PREFIX/lib/gputime/openmp" "${include[@]}" -idirafter runtime -S -emit-llvm -o - now.c
-    says 'load double, .*@gputime_omp_seconds,'
+    says 'load i64, .*@gputime_omp_page,'
     never_says ref_ptr
   done
 }

@@ -18,7 +18,7 @@
   CHECK(!(call) && rig.error.status == (expected) && strstr(rig.error.message, words), "%s", \
         rig.error.message)
 
-static const gputime_options QUICK = {.trust_reported_hz = true};
+static const gputime_options QUICK = {.trust_reported_hz = true, .manual_sync = true};
 
 static struct rig rig;
 static struct code kernels;
@@ -27,6 +27,12 @@ static _Atomic int faults_heard;
 
 static void open_rig(void) {
   SUCCEEDS(rig_open(&rig, hsa_backend.open(0, &rig.error), kernels, QUICK));
+}
+
+/* A device makes its queue on first use. */
+static void open_rig_with_queue(void) {
+  open_rig();
+  SUCCEEDS(rig_run(&rig, "stores", (struct launch){.arguments = {(uintptr_t)rig.shared}}));
 }
 
 /* Starts the runtime as a caller of adopt() would have. */
@@ -84,7 +90,7 @@ CASE(gfx8_gets_its_apertures) {
   struct code old;
   struct metadata metadata;
   old.bytes = read_file(IMAGES "/gfx803/kernels", &old.size);
-  open_rig();
+  open_rig_with_queue();
   SUCCEEDS(metadata_read(old, &metadata, &rig.error));
   struct kernel *kernel = metadata.kernels;
   while (!text_is(kernel->name, "calls")) kernel++;
@@ -132,7 +138,7 @@ CASE(peeking_at_nothing_fails) {
 }
 
 CASE(plain_launches_reuse_all_and_pay_for_no_stamps) {
-  open_rig();
+  open_rig_with_queue();
   int held = *objects;
   uint64_t sent = packets_sent();
   for (int i = 0; i < 200; i++) /* Round the ring three times. */
@@ -179,13 +185,16 @@ CASE(a_trap_stops_only_its_own_queue) {
   open_rig();
   FAILS(rig_run(&rig, "traps", (struct launch){0}), GPUTIME_FAULT, "trapped");
   rig_close(&rig);
-  assert_int_equal(*objects, 1); /* The runtime. The queue was of no further use. */
+  /* The runtime, and the clock's two queues with their references to it. The third was of no use.
+   */
+  assert_int_equal(*objects, 5);
   open_rig();
   SUCCEEDS(rig_run(&rig, "calls", (struct launch){0}));
 }
 
-/* What stays for the next user: a plain queue and a stamping one, each with a reference to ROCr. */
-#define POOLED_OBJECTS 4
+/* What stays for the next user: a plain queue and two stamping ones, each with a reference to ROCr.
+ */
+#define POOLED_OBJECTS 6
 
 static void adopt_and_close(uint64_t agent) {
   uint64_t start_ns, end_ns;
@@ -244,8 +253,8 @@ CASE(a_failed_call_leaves_nothing_behind) {
     if (memory) hsa_backend.free(rig.device, memory, false);
     rig_close(&rig);
     unsetenv("HSA_SIM_FAIL");
-    for (int profiling = 0; profiling < 2; profiling++) /* So that the next round makes them too. */
-      queue_give_back(queue_take((hsa_agent_t){agent}, profiling, NULL), false);
+    for (int i = 0; i < 3; i++) /* So that the next round makes them too. */
+      queue_give_back(queue_take((hsa_agent_t){agent}, i > 0, NULL), false);
     char *call = read_file(log, &size);
     CHECK(ok || (rig.error.call && after(call, rig.error.call)), "%s failed: %s", call,
           rig.error.message);

@@ -2,7 +2,8 @@
 #ifndef GPUTIME_RIG_H
 #define GPUTIME_RIG_H
 
-#include "lib/clock/source.h"
+#include "lib/clock/clock.h"
+#include "lib/embed/attach.h"
 #include "lib/now.h"
 
 struct rig {
@@ -15,12 +16,10 @@ struct rig {
 };
 
 static inline bool rig_write_page(struct rig *rig) {
-  gputime_page page;
   size_t size;
-  gputime_get_page(rig->clock, &page);
   void *address =
       rig->backend->variable(rig->device, rig->module, GPUTIME_PAGE_SYMBOL, &size, &rig->error);
-  return address && rig->backend->write(rig->device, address, &page, sizeof page, &rig->error);
+  return address && attach_at(rig->clock, rig->device, address, &rig->error);
 }
 
 /* Takes over `device`. One that is NULL has already filled in the rig's error. */

@@ -198,7 +198,7 @@ test_survives_the_failure_of_each_call() {
   for ((victim = 1; ; victim++)); do
     rm -f failed
     status=0
-    HSA_SIM_FAIL=$victim HSA_SIM_FAIL_LOG=failed simulate gputime run --calibrate off "$amd/program" shape >../out 2>../err || status=$?
+    HSA_SIM_FAIL=$victim HSA_SIM_FAIL_LOG=failed simulate gputime run --calibrate off --no-follow "$amd/program" shape >../out 2>../err || status=$?
     [[ -f failed ]] || break
     call=$(cat failed)
     if ((status == 0)); then
@@ -211,6 +211,8 @@ test_survives_the_failure_of_each_call() {
   done
   same $status 0
   ((victim > 50)) || fail "only $victim calls were made"
-  # Of the agent's attributes, only the rate may be missing.
-  same "$(grep -vE '_(destroy|free|set_priority)$' unheard)" hsa_agent_get_info
+  # Of the agent's attributes, only the rate may be missing. A clock can do without the queue and the
+  # signal for its stamps.
+  same "$(grep -vE '_(destroy|free|set_priority)$' unheard | xargs)" \
+    'hsa_agent_get_info hsa_signal_create hsa_init hsa_queue_create hsa_amd_profiling_set_profiler_enabled'
 }

@@ -36,18 +36,26 @@ TEST(Clock, NarrowArithmeticIsExact, .blocks = 2, .threads = 32) {
 
     const gputime_line *real = &GPUTIME_PAGE->realtime;
     uint64_t ticks = GPUTIME_PAGE->sync_ticks + (random >> 6);
-    gputime_time time = gputime_read_time(real, ticks);
+    gputime_time time = GPUTIME_ARCH_NANOSECONDS ? gputime_narrow_time(real, ticks)
+                                                 : gputime_line_time(real, ticks);
     ASSERT_EQ(time.s * 1000000000ULL + time.ns, gputime_line_ns(real, ticks));
   }
 }
 
-TEST(Clock, TheBoundIsThatOfThePage) {
+TEST(Clock, AHeldPageAgreesWithTheClock) {
+  gputime_page held = gputime_held_page();
   gputime_sleep_ns(2000000);
-  uint64_t before_ns = gputime_page_error_ns(GPUTIME_PAGE, gputime_fixed_frequency_clock());
-  uint64_t error_ns = gputime_error_ns();
+  uint64_t before_ns = gputime_page_error_ns(&held, gputime_fixed_frequency_clock());
+  uint64_t error_ns = gputime_page_now_error_ns(&held);
   uint64_t ticks = gputime_fixed_frequency_clock();
-  EXPECT_LE(error_ns, gputime_page_error_ns(GPUTIME_PAGE, ticks));
-  EXPECT_GE(error_ns + 1 + (gputime_page_age_ticks(GPUTIME_PAGE, ticks) >> 31), before_ns);
+  EXPECT_LE(error_ns, gputime_page_error_ns(&held, ticks));
+  EXPECT_GE(error_ns + 1 + (gputime_page_age_ticks(&held, ticks) >> 31), before_ns);
+
+  uint64_t first_ns = gputime_now_ns(), first_error_ns = gputime_error_ns();
+  uint64_t ns = gputime_page_now_ns(&held), last_ns = gputime_now_ns();
+  error_ns = gputime_page_now_error_ns(&held);
+  EXPECT_LE(first_ns, ns + error_ns + first_error_ns);
+  EXPECT_LE(ns, last_ns + error_ns + gputime_error_ns());
 }
 
 TEST(Clock, NoClockStepsBack) {
@@ -106,10 +114,11 @@ TEST(Clock, CountsMicrosecondsFromProgramStart) {
   EXPECT_LE(took, (read_clock(CLOCK_MONOTONIC_RAW) - outer_ns) / 1000 + 1);
 }
 
-TEST(Clock, ErrorBoundGrowsWithAge) {
-  uint64_t young_ns = gputime_error_ns();
+TEST(Clock, TheBoundOfAHeldPageGrowsWithAge) {
+  gputime_page held = gputime_held_page();
+  uint64_t young_ns = gputime_page_now_error_ns(&held);
   gputime_sleep_ns(3000000);
-  EXPECT_GT(gputime_error_ns(), young_ns);
+  EXPECT_GT(gputime_page_now_error_ns(&held), young_ns);
   EXPECT_NE(young_ns, GPUTIME_UNKNOWN);
 }
 

@@ -58,7 +58,8 @@ TEST(Deadline, LastsItsLength) {
   gputime_deadline deadline;
   uint64_t start_ns = gputime_now_ns();
   ASSERT_TRUE(gputime_deadline_after(&deadline, 100000000));
-  EXPECT_LE(gputime_deadline_left_ns(deadline), 100000003 + 2 * gputime_page_step_ns(GPUTIME_PAGE));
+  /* It allows for the fastest that the counter may run, which soon after a start is 0.6% more. */
+  EXPECT_LE(gputime_deadline_left_ns(deadline), 100600000 + 2 * gputime_page_step_ns(GPUTIME_PAGE));
   while (!gputime_deadline_passed(deadline)) gputime_sleep_ns(1000000);
   EXPECT_GE(gputime_now_ns() - start_ns, 100000000);
   EXPECT_EQ(gputime_deadline_left_ns(deadline), 0);

@@ -55,7 +55,7 @@ CASE(holds_before_the_sync_too) {
 
 CASE(narrow_arithmetic_gives_the_same_for_14_years) {
   for (int i = 0; i < 1000000; i++) {
-    gputime_scale rate = scale_of(i % 8 ? random_between(0.991, 1.009) : 1);
+    gputime_scale rate = scale_of(i % 8 ? random_between(0.801, 1.109) : 1);
     uint64_t start = random_size(1, 8e18),
              ticks = start + random_size(1, 14 * 365.25 * 86400e9) - 1;
     gputime_line line = line_through(start, random_size(1, 3.8e18) - 1, rate);
@@ -84,7 +84,7 @@ CASE(durations_saturate) {
 CASE(an_hour_of_ticks_is_never_short_on_a_rounded_line) {
   for (int i = 0; i < 10000; i++) {
     struct model model = {.step_ticks = 1};
-    model_assume(&model, (uint64_t)random_between(0.98e9, 1.02e9));
+    model_assume(&model, (uint64_t)random_between(0.98e9, 1.02e9), 1);
     model_start(&model, (struct fix){0}, 0);
     gputime_page page = model_page(&model);
     uint64_t ticks = gputime_scale_apply(&page.ticks_per_ns, 3600 * SECOND + 1) + 1;

@@ -193,6 +193,115 @@ CASE(it_recovers_from_ntp_and_from_a_reset) {
   }
 }
 
+/* The ticks of a deadline last at least as long on the host. */
+static void check_deadline(const gputime_page *page) {
+  double ticks = (double)gputime_scale_apply(&page->ticks_per_ns, 100 * SECOND) + 1;
+  CHECK(ticks >= 100 * (double)world.hz * (1 + 1e-9 * (double)world.drift_ppb), "%ld ppb",
+        world.drift_ppb);
+}
+
+CASE(no_deadline_is_early_before_the_drift_is_known) {
+  for (int ppm = -490; ppm <= 490; ppm += 70) {
+    world_reset(SECOND);
+    world.drift_ppb = 1000LL * ppm;
+    gputime_clock *clock = world_open(SECOND, DEFAULTS);
+    gputime_page page = page_of(clock);
+    check_deadline(&page);
+    gputime_close(clock);
+  }
+}
+
+CASE(a_rate_that_changes_by_any_amount_is_learnt_again) {
+  static const double SHARES[] = {0.002, 0.006, 0.083, -0.083, -0.5, 3};
+  for (size_t i = 0; i < sizeof SHARES / sizeof *SHARES; i++) {
+    world_reset(100000000);
+    gputime_clock *clock = world_open(world.hz, (gputime_options){.calibrate_ns = SECOND});
+    world_set_drift((int64_t)(SHARES[i] * 1e9));
+    for (int sync = 0; sync < 6; sync++) {
+      world.ns += 50 * MS;
+      assert_true(gputime_sync(clock, NULL));
+      gputime_page page = page_of(clock);
+      world.ns += 20 * MS;
+      read_checked(&page), check_deadline(&page);
+    }
+    assert_float_equal(info_of(clock).drift_ppm, SHARES[i] * 1e6, 20);
+    assert_in_range(info_of(clock).error_ns, 0, 3 * US);
+    gputime_close(clock);
+  }
+}
+
+CASE(a_step_that_grows_is_seen_at_once) {
+  for (uint64_t step_ticks = 1024; step_ticks <= 1 << 20; step_ticks *= 32) {
+    world_reset(SECOND);
+    world.step_ticks = 32;
+    gputime_clock *clock = world_open(SECOND, (gputime_options){.calibrate_ns = SECOND});
+    world.step_ticks = step_ticks;
+    world.ns += 50 * MS;
+    assert_true(gputime_sync(clock, NULL));
+    gputime_page page = page_of(clock);
+    assert_int_equal(page.step_ticks, step_ticks);
+    for (int i = 0; i < 2000; i++, world.ns += 701) read_checked(&page);
+    gputime_close(clock);
+  }
+}
+
+CASE(one_wild_sample_leaves_the_bound_true_and_narrow) {
+  for (int run = 0; run < 2000; run++) {
+    world_reset(SECOND);
+    world.step_ticks = 32;
+    world.latency_ns = run % 2 ? 600 : 300 * US; /* Many samples in a sync, or one. */
+    world.wild_in = run % 4 == 1 ? 1 + (int)(random_bits() % 256) : 0;
+    gputime_clock *clock = world_open(SECOND, (gputime_options){.calibrate_ns = SECOND});
+    world.wild_in = run % 2 ? 1 + (int)(random_bits() % 128) : 1;
+    world.ns += 50 * MS;
+    assert_true(gputime_sync(clock, NULL));
+    gputime_page page = page_of(clock);
+    if (run % 2) assert_in_range(info_of(clock).error_ns, 0, US);
+    read_checked(&page);
+    gputime_close(clock);
+  }
+}
+
+CASE(a_steered_host_does_not_make_the_driver_wrong) {
+  world_reset(SECOND);
+  world.steering = 1.0 / 12;
+  world.drift_ppb = -1000000000 / 13;
+  gputime_clock *clock = world_open(SECOND, DEFAULTS);
+  assert_int_equal(info_of(clock).frequency_hz, SECOND);
+  gputime_page page = page_of(clock);
+  world.ns += 10 * MS;
+  assert_in_range(read_checked(&page), world.ns - US, world.ns + US);
+  gputime_close(clock);
+}
+
+CASE(opening_under_a_profiler_takes_two_batches) {
+  world_reset(SECOND);
+  world.unwatched = true;
+  gputime_clock *clock = world_open(SECOND, DEFAULTS);
+  assert_in_range(world.ns - world.start_ns, 0, 3 * SECOND);
+  gputime_page page = page_of(clock);
+  read_checked(&page);
+  gputime_close(clock);
+}
+
+CASE(a_full_gpu_is_synced_by_its_stamps) {
+  world_reset(SECOND);
+  world.drift_ppb = 20000;
+  world.has_stamps = true;
+  world.stamp_epoch_ticks = random_bits();
+  gputime_clock *clock = world_open(SECOND, DEFAULTS);
+  world.busy = true;
+  for (int sync = 0; sync < 500; sync++) {
+    uint64_t start_ns = world.ns += 100 * MS;
+    assert_true(gputime_sync(clock, NULL));
+    assert_in_range(world.ns - start_ns, 0, 500 * US);
+    gputime_page page = page_of(clock);
+    assert_in_range(read_checked(&page), world.ns - 300, world.ns + 300);
+    assert_in_range(info_of(clock).error_ns, 0, 3 * US);
+  }
+  gputime_close(clock);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(any_counter_stays_in_bounds_and_never_steps_back),
@@ -205,6 +314,13 @@ int main(void) {
       cmocka_unit_test(a_stepped_realtime_moves_nothing_else),
       cmocka_unit_test(the_bound_covers_a_card_that_heats_up),
       cmocka_unit_test(it_recovers_from_ntp_and_from_a_reset),
+      cmocka_unit_test(no_deadline_is_early_before_the_drift_is_known),
+      cmocka_unit_test(a_rate_that_changes_by_any_amount_is_learnt_again),
+      cmocka_unit_test(a_step_that_grows_is_seen_at_once),
+      cmocka_unit_test(one_wild_sample_leaves_the_bound_true_and_narrow),
+      cmocka_unit_test(a_steered_host_does_not_make_the_driver_wrong),
+      cmocka_unit_test(opening_under_a_profiler_takes_two_batches),
+      cmocka_unit_test(a_full_gpu_is_synced_by_its_stamps),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -42,14 +42,6 @@ GPUTIME_PORTABLE uint32_t gputime_narrow_low(uint64_t x, uint32_t rate) {
   return low;
 }
 
-GPUTIME_PORTABLE uint32_t gputime_madhi(uint32_t a, uint32_t b, uint64_t c) {
-  uint32_t high;
-  __asm__("{ .reg .b32 l; mad.lo.cc.u32 l, %1, %2, %3; madc.hi.u32 %0, %1, %2, %4; }"
-          : "=r"(high)
-          : "r"(a), "r"(b), "r"((uint32_t)c), "r"((uint32_t)(c >> 32)));
-  return high;
-}
-
 GPUTIME_PORTABLE uint32_t gputime_coarse(uint64_t x) {
   uint32_t coarse;
   __asm__("shf.l.wrap.b32 %0, %1, %2, %3;"

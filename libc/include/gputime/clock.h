@@ -3,35 +3,81 @@
 #ifndef GPUTIME_CLOCK_H
 #define GPUTIME_CLOCK_H
 
-#include <gputime/abi/page.h>
-#include <gputime/detail/arch.h>
-#include <gputime/detail/narrow.h>
+#include <gputime/detail/base.h>
+#include <gputime/detail/follow.h>
 
-/* Not const, or the compiler would fold the values below into its readers. */
+/* The module's page. Not const, or the compiler would fold its first values into its readers. */
+#ifndef GPUTIME_NEVER_NULL
 GPUTIME_CONSTANT gputime_page gputime_device_page =
     GPUTIME_UNSYNCED_PAGE(GPUTIME_ARCH_NANOSECONDS, GPUTIME_ARCH_STEP_TICKS);
+#endif
 #if defined(_OPENMP) && !defined(GPUTIME_CUDA_DIALECT)
 #pragma omp declare target(gputime_device_page)
 #endif
 
 #define GPUTIME_PAGE ((const gputime_page *)&gputime_device_page)
 
-GPUTIME_INLINE uint64_t gputime_read_ns(const gputime_line *line, uint64_t ticks) {
-  return GPUTIME_ARCH_NANOSECONDS ? gputime_narrow_ns(line, ticks) : gputime_line_ns(line, ticks);
-}
-
-GPUTIME_INLINE gputime_time gputime_read_time(const gputime_line *line, uint64_t ticks) {
-  return GPUTIME_ARCH_NANOSECONDS ? gputime_narrow_time(line, ticks)
-                                  : gputime_line_time(line, ticks);
-}
+/* The most ticks that a duration or a deadline can span: 14 years at 10 GHz. */
+#define GPUTIME_LONGEST_TICKS (1ULL << 62)
 
 GPUTIME_INLINE bool gputime_page_has_rate(const gputime_page *page) {
   return GPUTIME_ARCH_NANOSECONDS || page->frequency_hz;
 }
 
-GPUTIME_INLINE uint64_t gputime_page_now_ns(const gputime_page *page) {
-  uint64_t ticks = gputime_fixed_frequency_clock();
-  return GPUTIME_ARCH_ON_HOST ? ticks : gputime_read_ns(&page->monotonic, ticks);
+/* How far gputime_page_now_ns() can be from the host's clock just now, or GPUTIME_UNKNOWN. */
+GPUTIME_INLINE uint64_t gputime_page_now_error_ns(const gputime_page *page) {
+  if (GPUTIME_ARCH_ON_HOST) return 0;
+  gputime_glance glance = gputime_glance_at(page, GPUTIME_QUICK_ERROR);
+  if (GPUTIME_LIKELY(glance.holds && gputime_has_live(page))) return glance.quick.rate;
+
+  gputime_view view;
+  gputime_view_after(&view, page, glance);
+  if (gputime_view_restarted(&view)) return GPUTIME_UNKNOWN;
+  uint64_t age_ticks = view.ticks - view.page.sync_ticks;
+  uint64_t error_ns = gputime_page_error_ns(&view.page, view.ticks);
+  if (GPUTIME_ARCH_NANOSECONDS)
+    error_ns = gputime_narrow_product(age_ticks, gputime_narrow_rate(&view.page.error_ns_per_tick),
+                                      view.page.error_ns);
+  if (!view.floor_ns) return error_ns;
+  /* The clock stands still while an earlier line's last reading is ahead of this one. */
+  return error_ns + (gputime_view_ns(&view) - gputime_read_ns(&view.page.monotonic, view.ticks));
+}
+
+/* A copy of the page in force that follows no further, and so can stay in registers. Its reads are
+ * the cheapest, but its bound grows, and they may be out of order with the clock's by as much. */
+GPUTIME_INLINE gputime_page gputime_page_held(const gputime_page *page) {
+  gputime_view view;
+  gputime_view_page(&view, page);
+  view.page.live = NULL;
+  view.page.waits = page->waits;
+  view.page.lease_ticks = GPUTIME_FOR_GOOD;
+  return view.page;
+}
+
+/* A number of ticks, and the counter's step. Both are GPUTIME_UNKNOWN if the rate is. */
+typedef struct gputime_length {
+  uint64_t ns, step_ns;
+} gputime_length;
+
+GPUTIME_INLINE gputime_length gputime_quick_length(gputime_quick quick, uint64_t ticks) {
+  uint64_t ns = gputime_narrow_product(ticks, quick.rate, 0);
+  gputime_length length = {ticks < GPUTIME_LONGEST_TICKS ? ns : GPUTIME_UNKNOWN >> 1, quick.base};
+  return length;
+}
+
+/* The length of `ticks` at the rate in force. */
+GPUTIME_INLINE gputime_length gputime_page_length(const gputime_page *page, uint64_t ticks) {
+  gputime_glance glance = gputime_glance_at(page, GPUTIME_QUICK_DURATION);
+  gputime_length length = gputime_quick_length(glance.quick, ticks);
+  if (GPUTIME_LIKELY(glance.holds)) return length;
+
+  gputime_view view;
+  gputime_view_after(&view, page, glance);
+  if (GPUTIME_ARCH_NANOSECONDS)
+    return gputime_quick_length(gputime_quick_of(&view.page, GPUTIME_QUICK_DURATION), ticks);
+  length.ns = gputime_page_duration_ns(&view.page, ticks);
+  length.step_ns = gputime_page_step_ns(&view.page);
+  return length;
 }
 
 /* The rate of gputime_fixed_frequency_clock() that the driver gave, or 0. */
@@ -44,18 +90,14 @@ GPUTIME_INLINE uint64_t gputime_frequency_hz(void) { return GPUTIME_PAGE->freque
 GPUTIME_INLINE uint64_t gputime_now_ns(void) { return gputime_page_now_ns(GPUTIME_PAGE); }
 
 /* How far gputime_now_ns() can be from the host's clock just now, or GPUTIME_UNKNOWN. */
-GPUTIME_INLINE uint64_t gputime_error_ns(void) {
-  if (GPUTIME_ARCH_ON_HOST) return 0;
-  const gputime_page *page = GPUTIME_PAGE;
-  uint64_t ticks = gputime_fixed_frequency_clock();
-  if (!GPUTIME_ARCH_NANOSECONDS) return gputime_page_error_ns(page, ticks);
-  uint32_t rate = (uint32_t)(page->error_ns_per_tick.fraction >> 33); /* It is far below 1. */
-  return gputime_narrow_product(gputime_page_age_ticks(page, ticks), rate, page->error_ns);
-}
+GPUTIME_INLINE uint64_t gputime_error_ns(void) { return gputime_page_now_error_ns(GPUTIME_PAGE); }
+
+/* gputime_page_held() of the module's page, for gputime_page_now_ns() in a hot loop. */
+GPUTIME_INLINE gputime_page gputime_held_page(void) { return gputime_page_held(GPUTIME_PAGE); }
 
 /* The length of a difference of two gputime_fixed_frequency_clock() reads, or GPUTIME_UNKNOWN. */
 GPUTIME_INLINE uint64_t gputime_duration_ns(uint64_t ticks) {
-  return gputime_page_duration_ns(GPUTIME_PAGE, ticks);
+  return gputime_page_length(GPUTIME_PAGE, ticks).ns;
 }
 
 #endif

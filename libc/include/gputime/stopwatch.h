@@ -22,7 +22,9 @@ GPUTIME_INLINE gputime_stamp gputime_stopwatch_stop(void) {
 
 /* The time between two stamps of one thread, less the stopwatch's own cost. */
 GPUTIME_INLINE gputime_elapsed gputime_stopwatch_between(gputime_stamp start, gputime_stamp stop) {
-  return gputime_page_elapsed(GPUTIME_PAGE, start, stop, gputime_processor_clock_bits());
+  gputime_length steady = gputime_page_length(GPUTIME_PAGE, stop.ticks - start.ticks);
+  return gputime_page_sharpen(GPUTIME_PAGE, steady.ns, steady.step_ns, stop.cycles - start.cycles,
+                              gputime_processor_clock_bits());
 }
 
 /* The time since `start`. */

@@ -1,7 +1,5 @@
 #include "fix.h"
 
-static double signed_difference(uint64_t a, uint64_t b) { return (double)(int64_t)(a - b); }
-
 /* How long `ticks`, which may be negative, can last. */
 static struct range length_ns(double ticks, struct range ns_per_tick) {
   double a = ticks * ns_per_tick.low, b = ticks * ns_per_tick.high;
@@ -15,6 +13,19 @@ static const struct sample *narrowest(const struct batch *batch) {
   return best;
 }
 
+static bool lies_between(const struct sample *s, const struct sample *a, const struct sample *b) {
+  return signed_difference(s->ticks, a->ticks) * signed_difference(s->ticks, b->ticks) <= 0;
+}
+
+/* The narrowest sample, unless it is out of order with its neighbours. The median of any three
+ * is no wild value. */
+static const struct sample *base_of(const struct batch *batch) {
+  const struct sample *s = narrowest(batch), *last = batch->samples + batch->count - 1;
+  if (batch->count < 3) return s;
+  s += (s == batch->samples) - (s == last);
+  return lies_between(s, s - 1, s + 1) ? s : lies_between(s - 1, s, s + 1) ? s - 1 : s + 1;
+}
+
 /* The host's clock shows whole nanoseconds, and the middle is rounded to one. */
 static struct fix fix_within(const struct sample *base, struct range ns) {
   return (struct fix){base->ticks, base->before_ns + (uint64_t)(int64_t)middle(ns),
@@ -23,8 +34,9 @@ static struct fix fix_within(const struct sample *base, struct range ns) {
 
 bool fix_of(const struct batch *batch, uint64_t step_ticks, struct range ns_per_tick,
             struct fix *fix) {
-  const struct sample *base = narrowest(batch);
-  struct range ns = {-1e300, 1e300}; /* When base->ticks was reached, from base->before_ns. */
+  const struct sample *base = base_of(batch);
+  /* When base->ticks was reached, from base->before_ns: by the tightest bounds, and by the next. */
+  struct range first = {-1e300, 1e300}, second = first;
   for (const struct sample *s = batch->samples; s < batch->samples + batch->count; s++) {
     /* The counter had reached s->ticks by after_ns, and at before_ns had not reached its next. */
     double ahead_ticks = signed_difference(s->ticks, base->ticks);
@@ -32,33 +44,51 @@ bool fix_of(const struct batch *batch, uint64_t step_ticks, struct range ns_per_
         signed_difference(s->after_ns, base->before_ns) - length_ns(ahead_ticks, ns_per_tick).low;
     double low = signed_difference(s->before_ns, base->before_ns) -
                  length_ns(ahead_ticks + (double)step_ticks, ns_per_tick).high;
-    if (high < ns.high) ns.high = high;
-    if (low > ns.low) ns.low = low;
+    second = common(second, hull(first, (struct range){low, high}));
+    first = common(first, (struct range){low, high});
   }
+  struct range ns = batch->count < 4 ? first : second;
   *fix = fix_within(base, ns);
   return ns.low <= ns.high + 1;
 }
 
 struct fix rough_fix_of(const struct batch *batch) {
-  const struct sample *base = narrowest(batch);
+  const struct sample *base = base_of(batch);
   return fix_within(base, (struct range){0, signed_difference(base->after_ns, base->before_ns)});
 }
 
+/* How far the time between two fixes can be out. */
+static double error_between(struct fix from, struct fix to) {
+  return from.error_ns + to.error_ns - (from.tie == to.tie ? from.tie_ns + to.tie_ns : 0);
+}
+
 struct range rate_between(struct fix from, struct fix to) {
-  double ns = signed_difference(to.host_ns, from.host_ns), error_ns = from.error_ns + to.error_ns;
+  double ns = signed_difference(to.host_ns, from.host_ns), error_ns = error_between(from, to);
   double ticks = signed_difference(to.ticks, from.ticks);
   if (ticks <= 0) return (struct range){0, 1e300};
   return (struct range){(ns - error_ns) / ticks, (ns + error_ns) / ticks};
 }
 
+struct range reached_ns(struct fix from, uint64_t ticks, struct range ns_per_tick) {
+  struct range ns = length_ns(signed_difference(ticks, from.ticks), ns_per_tick);
+  return (struct range){ns.low - from.error_ns, ns.high + from.error_ns};
+}
+
+bool leads_to(struct fix from, struct fix to, struct range ns_per_tick) {
+  double ns = signed_difference(to.host_ns, from.host_ns), error_ns = error_between(from, to);
+  return overlap(length_ns(signed_difference(to.ticks, from.ticks), ns_per_tick),
+                 (struct range){ns - error_ns, ns + error_ns});
+}
+
 /* If two reads were ever equal, they came faster than the steps, and the least advance is one step.
  * Otherwise each advance is some number of steps. */
-uint64_t step_of(const uint64_t *ticks, int count) {
+struct step_seen step_of(const uint64_t *ticks, int count) {
   uint64_t least = 0, divisor = 0;
-  bool repeated = false;
+  int repeats = 0, advances = 0;
   for (int i = 1; i < count; i++) {
     uint64_t advance = ticks[i] - ticks[i - 1];
-    repeated |= !advance;
+    repeats += !advance;
+    advances += (int64_t)advance > 0;
     if (advance && (!least || advance < least)) least = advance;
     while (advance) {
       uint64_t rest = divisor % advance;
@@ -66,7 +96,18 @@ uint64_t step_of(const uint64_t *ticks, int count) {
       advance = rest;
     }
   }
-  return repeated ? least : divisor;
+  return repeats ? (struct step_seen){least, advances >= 2}
+                 : (struct step_seen){divisor, advances >= 16};
+}
+
+double longest_pause_ns(const struct batch *batch) {
+  double longest_ns = 0;
+  const struct sample *first = batch->samples;
+  for (const struct sample *s = first; s < batch->samples + batch->count; s++) {
+    if (s->ticks != first->ticks) first = s;
+    longest_ns = larger(longest_ns, signed_difference(s->before_ns, first->after_ns));
+  }
+  return longest_ns;
 }
 
 double cycles_per_ns_of(const struct batch *batch, uint64_t step_ticks, double ns_per_tick) {

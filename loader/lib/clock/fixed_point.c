@@ -17,14 +17,15 @@ double ratio_of(gputime_scale scale) {
   return (double)scale.whole + (double)scale.fraction / TWO_64;
 }
 
-/* Near 1 GHz a rate of 32 bits is good to 2.4 parts in 10^10, and 2^63 ticks are 292 years. */
+/* Near 1 GHz a rate of 32 bits is good to 3 parts in 10^10, and 2^63 ticks are 292 years. The range
+ * has room for a host clock that is steered by a twelfth, and for our own bends on top. */
 bool is_narrow(gputime_scale ns_per_tick, uint64_t ticks) {
-  return ratio_of(ns_per_tick) > 0.99 && ratio_of(ns_per_tick) < 1.01 && !(ticks >> 63);
+  return ratio_of(ns_per_tick) > 0.8 && ratio_of(ns_per_tick) < 1.11 && !(ticks >> 63);
 }
 
 /* gputime_narrow_time() counts coarse ticks from a start that we choose, and takes their product
  * with s_per_coarse for whole seconds. The time is then the start's, plus that guess, plus up to 1
- * s lost in rounding down, plus up to 0.27 s within the coarse tick, plus or minus 0.2 s that the
+ * s lost in rounding down, plus up to 0.3 s within the coarse tick, plus or minus 0.2 s that the
  * rounded multiplier gathers in 14 years. So a start that lies 0.2 s to 0.5 s into its second keeps
  * the time within 1 s of the guess plus the start's second plus one. */
 static void prepare_narrow_time(gputime_line *line, uint64_t ticks) {
@@ -41,7 +42,7 @@ static void prepare_narrow_time(gputime_line *line, uint64_t ticks) {
       ratio_of(line->ns_per_tick) * (1 << GPUTIME_COARSE_SHIFT) / GPUTIME_NS_PER_S;
   line->coarse_bias = (uint32_t)-coarse;
   line->s_per_coarse = (uint32_t)(uint64_t)(s_per_coarse * TWO_32 + 0.5);
-  line->bias_s = (start_ns / GPUTIME_NS_PER_S - ahead_s + 1) << 32;
+  line->bias_s = (uint32_t)(start_ns / GPUTIME_NS_PER_S - ahead_s + 1);
 }
 
 gputime_line line_through(uint64_t ticks, uint64_t ns, gputime_scale ns_per_tick) {
@@ -54,4 +55,21 @@ gputime_line line_through(uint64_t ticks, uint64_t ns, gputime_scale ns_per_tick
   line.origin_ns = ns - gputime_line_ns(&line, ticks);
   if (narrow) prepare_narrow_time(&line, ticks);
   return line;
+}
+
+gputime_line line_shifted(gputime_line line, uint64_t ticks, uint64_t ns) {
+  line.origin_ns += ns;
+  if (line.narrow_rate) prepare_narrow_time(&line, ticks);
+  return line;
+}
+
+uint64_t ticks_at(const gputime_line *line, uint64_t near_ticks, uint64_t ns) {
+  gputime_scale ticks_per_ns = scale_of(1 / ratio_of(line->ns_per_tick));
+  uint64_t ticks = near_ticks;
+  for (int pass = 0; pass < 2; pass++) { /* The second pass mends the first one's rounding. */
+    uint64_t ahead_ns = ns - gputime_line_ns(line, ticks);
+    ticks += (int64_t)ahead_ns < 0 ? -gputime_scale_apply(&ticks_per_ns, -ahead_ns)
+                                   : gputime_scale_apply(&ticks_per_ns, ahead_ns);
+  }
+  return ticks;
 }

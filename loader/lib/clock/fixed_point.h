@@ -17,4 +17,11 @@ bool is_narrow(gputime_scale ns_per_tick, uint64_t ticks);
 /* The line that reads `ns` at `ticks`. It holds for 2^63 ticks either way, across any wrap. */
 gputime_line line_through(uint64_t ticks, uint64_t ns, gputime_scale ns_per_tick);
 
+/* The line that reads exactly `ns` more, for use from about `ticks` on. */
+gputime_line line_shifted(gputime_line line, uint64_t ticks, uint64_t ns);
+
+/* The first tick at which the line reads `ns` or later, give or take one. The line must not be
+ * level, and `near_ticks` is any tick within 2^63 of the answer. */
+uint64_t ticks_at(const gputime_line *line, uint64_t near_ticks, uint64_t ns);
+
 #endif

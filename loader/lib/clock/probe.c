@@ -16,7 +16,6 @@ struct probe {
   struct device *device;
   void *module, *kernel, *skew_kernel;
   volatile struct probe_log *log;
-  bool running; /* A kernel that outlasted its deadline may still write to the log. */
   bool skew_known;
 };
 
@@ -24,14 +23,25 @@ static bool start(struct probe *probe, void *kernel, uint32_t blocks, gputime_er
   struct launch launch = {
       .kernel = kernel, .shape = ONE_THREAD, .arguments = {(uintptr_t)probe->log}};
   launch.shape.blocks[0] = blocks;
-  return probe->running = probe->device->backend->launch(probe->device, &launch, error);
+  return probe->device->backend->launch(probe->device, &launch, error);
 }
 
+/* A kernel that outlasted an earlier deadline may still write to the log. */
 static bool finish(struct probe *probe, uint64_t deadline_ns, gputime_error *error) {
   uint64_t left_ns = gputime_saturating_sub(deadline_ns, now_ns());
-  if (probe->running && !probe->device->backend->wait(probe->device, left_ns, error)) return false;
-  probe->running = false;
-  return true;
+  return probe->device->backend->wait(probe->device, left_ns, error);
+}
+
+/* The most that any chiplet's counter can be ahead of another's. It is 0 if there is only one. */
+static uint64_t chiplet_skew_ticks(const volatile struct probe_log *log) {
+  int64_t most = 0;
+  for (uint64_t pair = 0; pair < PROBE_CHIPLETS * PROBE_CHIPLETS; pair++) {
+    int64_t least = INT64_MAX;
+    for (int i = 0; i < PROBE_SKEW_BLOCKS; i++)
+      if (log->lags[i].pair == pair && log->lags[i].ticks < least) least = log->lags[i].ticks;
+    if (least != INT64_MAX && least > most) most = least;
+  }
+  return (uint64_t)most;
 }
 
 static bool measure_skew(struct probe *probe, uint64_t deadline_ns, struct batch *batch,
@@ -39,6 +49,7 @@ static bool measure_skew(struct probe *probe, uint64_t deadline_ns, struct batch
   if (!start(probe, probe->skew_kernel, PROBE_SKEW_BLOCKS, error) ||
       !finish(probe, deadline_ns, error))
     return false;
+  batch->skew_ticks = chiplet_skew_ticks(probe->log);
   for (int i = 0; i < PROBE_SKEW_BLOCKS; i++)
     if (probe->log->skew_ticks[i] > batch->skew_ticks)
       batch->skew_ticks = probe->log->skew_ticks[i];
@@ -66,8 +77,9 @@ static bool collect(struct source *source, uint64_t deadline_ns, struct batch *b
   if (!probe->skew_known && !measure_skew(probe, deadline_ns, batch, error)) return false;
 
   memset((void *)log->ticks, 0, sizeof log->ticks);
-  log->host_ns = now_ns();
+  uint64_t sent_ns = log->host_ns = now_ns();
   if (!start(probe, probe->kernel, 1, error)) return false;
+  batch->unwatched = log->ticks[PROBE_SAMPLES - 1] && now_ns() - sent_ns > 5 * MS;
   /* If the kernel has faulted, nothing will come: do not spin for all of a long deadline. */
   uint64_t patience_ns = now_ns() + 20 * MS;
   int seen = watch(log, deadline_ns < patience_ns ? deadline_ns : patience_ns, batch->samples);
@@ -80,7 +92,7 @@ static bool collect(struct source *source, uint64_t deadline_ns, struct batch *b
                         log->ticks[i], log->cycles[i]};
   for (int i = 0; i < PROBE_BURST; i++) burst_ticks[i] = log->burst_ticks[i];
   batch->count = PROBE_SAMPLES;
-  batch->step_ticks = step_of(burst_ticks, PROBE_BURST);
+  batch->step = step_of(burst_ticks, PROBE_BURST);
   batch->cycle_bits = (uint32_t)log->cycle_bits;
   batch->tick_read_cycles = (uint32_t)log->tick_read_cycles;
   batch->cycle_read_cycles = (uint32_t)log->cycle_read_cycles;
@@ -102,9 +114,8 @@ struct source *probe_source(struct device *device, gputime_error *error) {
   const struct backend *backend = device->backend;
   struct probe *probe = malloc(sizeof *probe);
   if (!probe) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
-  *probe = (struct probe){
-      .source = {device->reported_hz, collect, close_probe, clock_ns, sleep_ns, device},
-      .device = device};
+  *probe = (struct probe){.source = {device->reported_hz, collect, close_probe, clock_ns, sleep_ns},
+                          .device = device};
   if ((probe->module = backend->load_probe(device, error)) &&
       (probe->kernel = backend->kernel(device, probe->module, "gputime_probe", error)) &&
       (probe->skew_kernel = backend->kernel(device, probe->module, "gputime_probe_skew", error)) &&

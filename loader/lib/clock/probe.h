@@ -7,9 +7,7 @@
 #define PROBE_SAMPLES 128 /* Each takes one trip across the bus: about 0.17 ms in all. */
 #define PROBE_BURST 128
 #define PROBE_SKEW_BLOCKS 512
-
-/* A step back beyond this is a suspend or a reset, not drift. */
-#define LONGEST_HOLD_NS 1000000000
+#define PROBE_CHIPLETS 8
 
 struct probe_log { // NOLINT(clang-analyzer-optin.performance.Padding)
   /* The host keeps this up to date while the probe runs. It has a cache line to itself. */
@@ -24,6 +22,10 @@ struct probe_log { // NOLINT(clang-analyzer-optin.performance.Padding)
   uint64_t burst_ticks[PROBE_BURST];               /* Reads in quick succession. */
   uint64_t cycle_bits, tick_read_cycles, cycle_read_cycles;
   uint64_t skew_ticks[PROBE_SKEW_BLOCKS];
+  struct {
+    uint64_t pair; /* PROBE_CHIPLETS times the block's chiplet, plus the one that it watched. */
+    int64_t ticks; /* The most that the first can be ahead; INT64_MAX if it saw no stamp. */
+  } lags[PROBE_SKEW_BLOCKS];
 };
 
 #endif

@@ -6,7 +6,10 @@
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
-static void measure_read_costs(volatile struct probe_log *log) {
+/* On AMD GPUs a volatile store waits for its trip across the bus, and this does not. */
+static void post(uint64_t *at, uint64_t value) { __atomic_store_n(at, value, __ATOMIC_RELAXED); }
+
+static void measure_read_costs(struct probe_log *log) {
   uint64_t mask = GPUTIME_UNKNOWN >> (64 - gputime_processor_clock_bits());
   uint64_t alone = mask, around = mask, sum = 0;
 #pragma nounroll
@@ -17,25 +20,43 @@ static void measure_read_costs(volatile struct probe_log *log) {
     around = least(around, (third - second) & mask);
     sum += ticks;
   }
-  log->burst_ticks[0] = sum; /* Keeps the read from being dropped. */
+  post(&log->burst_ticks[0], sum); /* Keeps the read from being dropped. */
   log->cycle_bits = gputime_processor_clock_bits();
   log->cycle_read_cycles = alone;
   log->tick_read_cycles = around - least(alone, around);
 }
 
 /* One thread. Each read follows a time from the host, and precedes the host's seeing it. */
-GPUTIME_KERNEL void gputime_probe(volatile struct probe_log *log) {
+GPUTIME_KERNEL void gputime_probe(struct probe_log *log) {
   for (int i = 0; i < PROBE_SAMPLES;) {
     uint64_t before_ns = gputime_arch_acquire(&log->host_ns);
     if (!before_ns) continue; /* Never so; but the branch holds the read until the load is back. */
     uint64_t ticks = gputime_fixed_frequency_clock(), cycles = gputime_processor_clock();
-    log->ticks[i] = ticks;
+    post(&log->ticks[i], ticks);
     log->before_ns[i] = before_ns;
     log->cycles[i] = cycles;
     i += ticks != 0;
   }
   measure_read_costs(log);
   for (int i = 0; i < PROBE_BURST; i++) log->burst_ticks[i] = gputime_fixed_frequency_clock();
+}
+
+/* Each chiplet of an MI300 has a counter of its own, and they differ by less than a trip through
+ * memory. Ours is ahead of another's by at most the age that its latest stamp seems to have. */
+static void measure_chiplet_lags(volatile struct probe_log *log) {
+  static uint64_t latest_ticks[PROBE_CHIPLETS];
+  uint32_t own = gputime_arch_sm() / 256 % PROBE_CHIPLETS;
+  uint32_t other = (uint32_t)gputime_thread_index() / PROBE_CHIPLETS % PROBE_CHIPLETS;
+  int64_t lag_ticks = INT64_MAX;
+  for (int i = 0; i < 16; i++) {
+    post(&latest_ticks[own], gputime_fixed_frequency_clock());
+    uint64_t seen_ticks = gputime_arch_acquire(&latest_ticks[other]);
+    if (!seen_ticks || other == own) continue;
+    int64_t age_ticks = (int64_t)(gputime_fixed_frequency_clock() - seen_ticks);
+    if (age_ticks < lag_ticks) lag_ticks = age_ticks;
+  }
+  log->lags[gputime_thread_index()].pair = own * PROBE_CHIPLETS + other;
+  log->lags[gputime_thread_index()].ticks = lag_ticks;
 }
 
 /* One thread in each block. A stamp that comes from another block's future shows skew. */
@@ -51,27 +72,5 @@ GPUTIME_KERNEL void gputime_probe_skew(volatile struct probe_log *log) {
     latest_ticks = gputime_fixed_frequency_clock();
   }
   log->skew_ticks[gputime_thread_index()] = (uint64_t)skew_ticks;
-}
-
-/* Waits until a new page's line has caught up with the old page's, so that no later kernel reads an
- * earlier time. */
-static void hold(const volatile gputime_page *page, gputime_line line) {
-  gputime_line old = page->monotonic;
-  uint64_t reached_ns = gputime_line_ns(&old, gputime_fixed_frequency_clock()), behind_ns;
-  if (reached_ns == GPUTIME_UNKNOWN || line.origin_ns == GPUTIME_UNKNOWN) return;
-  do behind_ns = reached_ns - gputime_line_ns(&line, gputime_fixed_frequency_clock());
-  while (behind_ns && behind_ns < LONGEST_HOLD_NS);
-}
-
-/* One thread, ahead of a copy to `page`. The other arguments are the start of the new line. */
-GPUTIME_KERNEL void gputime_probe_hold(const gputime_page *page, uint64_t whole, uint64_t fraction,
-                                       uint64_t origin_ns, uint64_t origin_ticks) {
-  hold(page, (gputime_line){{whole, fraction}, origin_ns, origin_ticks});
-}
-
-/* One thread, for a queue that has no copies of its own. */
-GPUTIME_KERNEL void gputime_probe_attach(gputime_page *page, const gputime_page *from) {
-  hold(page, from->monotonic);
-  for (size_t i = 0; i < sizeof *page / sizeof(uint64_t); i++)
-    ((volatile uint64_t *)page)[i] = ((const uint64_t *)from)[i];
+  measure_chiplet_lags(log);
 }

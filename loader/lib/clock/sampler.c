@@ -10,6 +10,7 @@
 struct sampler {
   struct source source;
   gputime_sampler *sample;
+  gputime_writer *write;
   void *context;
 };
 
@@ -32,13 +33,29 @@ static bool collect(struct source *source, uint64_t deadline_ns, struct batch *b
   return true;
 }
 
+static bool write_memory(struct source *source, void *to, const void *from, size_t size,
+                         gputime_error *error) {
+  struct sampler *sampler = (struct sampler *)source;
+  return sampler->write(sampler->context, to, from, size) ||
+         fail(error, GPUTIME_FAILED, "the writer could not write to the device's memory");
+}
+
+bool sampler_add_writer(struct source *source, gputime_live *live, gputime_writer *write) {
+  if (source->collect != collect || source->live) return false;
+  ((struct sampler *)source)->write = write;
+  source->write = write_memory;
+  source->live = live;
+  return true;
+}
+
 static void close_sampler(struct source *source) { free(source); }
 
 struct source *sampler_source(gputime_sampler *sample, void *context, uint64_t reported_hz,
                               gputime_error *error) {
   struct sampler *sampler = malloc(sizeof *sampler);
   if (!sampler) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
-  *sampler =
-      (struct sampler){{reported_hz, collect, close_sampler, clock_ns, sleep_ns}, sample, context};
+  *sampler = (struct sampler){{reported_hz, collect, close_sampler, clock_ns, sleep_ns},
+                              .sample = sample,
+                              .context = context};
   return &sampler->source;
 }

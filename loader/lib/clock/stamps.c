@@ -30,6 +30,8 @@ void stamps_to_host(const struct stamps *stamps, gputime_clock *clock, uint64_t 
   uint64_t latest_ns = least(stamps->seen_ns ?: ended_ns, ended_ns + slack_ns - to_end_ns);
   if (marker_ns + SLACK_NS < stamps->sent_ns || marker_ns > latest_ns + SLACK_NS)
     marker_ns = latest_ns - least(SIGHT_NS, (latest_ns - stamps->sent_ns) / 2);
-  *start_ns = least(marker_ns + to_start_ns, ended_ns);
-  *end_ns = least(marker_ns + to_end_ns, ended_ns);
+  /* The kernel cannot have ended in the future. Moving both of its ends keeps its length. */
+  marker_ns = least(marker_ns, ended_ns - to_end_ns);
+  *start_ns = marker_ns + to_start_ns;
+  *end_ns = marker_ns + to_end_ns;
 }

@@ -54,7 +54,7 @@ static void start(void) {
     return;
   }
 #define TRY(name) find(library, #name, (void *)&cuda_driver.name, NULL)
-  TRY(cuLibraryGetGlobal), TRY(cuCtxRecordEvent), TRY(cuCtxWaitEvent);
+  TRY(cuLibraryGetGlobal), TRY(cuCtxGetId);
   /* Two steps, so that cuda.h can turn a name into that of its current version. */
 #define NAME_OF(name) #name
 #define FIND(name) find(library, NAME_OF(name), (void *)&cuda_driver.name, error) &&
@@ -84,11 +84,21 @@ bool cuda_leave(bool result) {
   return result;
 }
 
+/* After cudaDeviceReset() the handle names a new context, in which our addresses are others'. */
+static bool is_same_context(struct cuda_device *cuda, gputime_error *error) {
+  unsigned long long id = 0;
+  CUresult result = cuda_driver.cuCtxGetId ? cuda_driver.cuCtxGetId(cuda->context, &id) : 0;
+  if (status_of(result) == GPUTIME_FAULT) return cuda_check(result, "cuCtxGetId", error);
+  if (!cuda->stream) cuda->context_id = id;
+  return (!result && id == cuda->context_id) ||
+         fail(error, GPUTIME_FAULT, "the CUDA context has been destroyed or reset");
+}
+
 bool cuda_enter(struct cuda_device *cuda, gputime_error *error) {
   if (!cuda->context &&
       !(cuda->primary = CUDA(cuDevicePrimaryCtxRetain, &cuda->context, cuda->handle)))
     return false;
-  if (!cuda_push(cuda->context, error)) return false;
+  if (!is_same_context(cuda, error) || !cuda_push(cuda->context, error)) return false;
   /* Our stream waits for no other, and goes first, so that a sync gets in on a busy GPU. */
   int lowest, highest;
   return cuda->stream ||

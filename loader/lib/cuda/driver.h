@@ -27,7 +27,6 @@ CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
   X(cuEventElapsedTime)          \
   X(cuEventQuery)                \
   X(cuEventRecord)               \
-  X(cuEventSynchronize)          \
   X(cuFuncGetAttribute)          \
   X(cuGetErrorString)            \
   X(cuInit)                      \
@@ -36,6 +35,7 @@ CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
   X(cuMemFree)                   \
   X(cuMemFreeHost)               \
   X(cuMemHostAlloc)              \
+  X(cuMemcpyAsync)               \
   X(cuMemcpyDtoHAsync)           \
   X(cuMemcpyHtoDAsync)           \
   X(cuMemsetD8Async)             \
@@ -43,23 +43,19 @@ CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
   X(cuModuleGetGlobal)           \
   X(cuModuleLoadData)            \
   X(cuModuleUnload)              \
-  X(cuStreamCreate)              \
   X(cuStreamCreateWithPriority)  \
   X(cuStreamDestroy)             \
-  X(cuStreamIsCapturing)         \
   X(cuStreamQuery)               \
   X(cuStreamSynchronize)         \
-  X(cuStreamWaitEvent)           \
   X(cuThreadExchangeStreamCaptureMode)
 
 extern struct cuda_driver {
 #define DECLARE(name) __typeof__(name) *name;
   CUDA_FUNCTIONS(DECLARE)
 #undef DECLARE
-  /* Null in older drivers: the first came with CUDA 12.0, the others with 12.5. */
+  /* Null in older drivers: they came with CUDA 12.0. */
   CUresult (*cuLibraryGetGlobal)(CUdeviceptr *, size_t *, struct CUlib_st *, const char *);
-  CUresult (*cuCtxRecordEvent)(CUcontext, CUevent);
-  CUresult (*cuCtxWaitEvent)(CUcontext, CUevent);
+  CUresult (*cuCtxGetId)(CUcontext, unsigned long long *);
 } cuda_driver;
 
 /* Opens and starts the driver, once. */
@@ -70,17 +66,21 @@ bool cuda_check(CUresult result, const char *call, gputime_error *error);
 /* Calls the driver, and on failure fills in the `error` in scope and gives false. */
 #define CUDA(name, ...) cuda_check(cuda_driver.name(__VA_ARGS__), #name, error)
 
-enum { CUDA_MARKER, CUDA_START, CUDA_END, CUDA_EVENTS };
+enum { CUDA_MARKER, CUDA_START, CUDA_END, CUDA_LAST, CUDA_NEXT, CUDA_EVENTS };
 
 struct cuda_device {
   struct device device;
   CUdevice handle;
   int major, minor;
-  CUcontext context; /* Made on first use, as that takes 50 ms. */
-  bool primary;      /* Whether we retained it. */
+  CUcontext context;             /* Made on first use, as that takes 50 ms. */
+  bool primary;                  /* Whether we retained it. */
+  unsigned long long context_id; /* Tells it from the one that takes its place after a reset. */
   CUstream stream;
-  CUevent events[CUDA_EVENTS]; /* Made for the first stamped launch. */
+  CUevent events[CUDA_EVENTS]; /* Made on first use. */
   struct stamps stamps;
+  struct stamp last_stamp; /* That of events[CUDA_LAST]; 0 ticks if there has been none. */
+  uint64_t stamp_sent_ns;  /* When events[CUDA_NEXT] was recorded... */
+  bool stamp_pending;      /* ...and whether it has yet to be seen. */
 };
 
 /* Makes the device's context current, until cuda_leave(), which passes its argument through. */
@@ -96,5 +96,13 @@ bool cuda_stamp_start(struct cuda_device *cuda, gputime_error *error);
 bool cuda_stamp_end(struct cuda_device *cuda, gputime_error *error);
 bool cuda_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gputime_error *error);
 void cuda_free_events(struct cuda_device *cuda);
+
+/* From beside.c: the back end's functions of the same names. */
+struct device *cuda_share(struct device *device, gputime_error *error);
+void *cuda_allocate_live(struct device *device, size_t size, gputime_error *error);
+bool cuda_copy(struct device *device, void *to, const void *from, size_t size,
+               gputime_error *error);
+bool cuda_stamp(struct device *device, uint64_t deadline_ns, struct stamp *stamp,
+                gputime_error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #include "lib/now.h"
 
 bool cuda_stamp_start(struct cuda_device *cuda, gputime_error *error) {
-  for (int i = 0; i < CUDA_EVENTS; i++)
+  for (int i = CUDA_MARKER; i <= CUDA_END; i++)
     if (!cuda->events[i] && !CUDA(cuEventCreate, &cuda->events[i], CU_EVENT_DEFAULT)) return false;
 
   struct stamps *stamps = &cuda->stamps;

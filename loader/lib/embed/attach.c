@@ -24,10 +24,19 @@ bool check_page(const gputime_page *old, const gputime_page *page, gputime_error
   if (old->version != GPUTIME_PAGE_VERSION)
     return fail(error, GPUTIME_INVALID, "the module's page is of version %u, not %d; " CURE,
                 old->version, GPUTIME_PAGE_VERSION);
-  /* Only code that counts on nanoseconds has that rate before its first sync. Any other rate means
-   * that we read the page while its first write was under way. */
+  /* Only code that counts on nanoseconds has that rate before its first sync. */
   bool nanoseconds = old->frequency_hz == GPUTIME_NS_PER_S && old->error_ns == GPUTIME_UNKNOWN;
   return check_page_size(old->size, error) && (!nanoseconds || check_narrow(page, error));
+}
+
+/* NVIDIA's device code takes no null pointer in its module's page, so leave it its own zeros. */
+static bool keep_blocks(const gputime_page *old, gputime_page *page, gputime_error *error) {
+  if (!page->waits) page->waits = old->waits;
+  if (page->live) return true;
+  page->live = old->live;
+  return !gputime_page_follows(old) ||
+         fail(error, GPUTIME_INVALID,
+              "the module follows another clock, and so takes only one that keeps itself in step");
 }
 
 bool gputime_attach(gputime_clock *clock, const gputime_target *target, gputime_error *error) {
@@ -39,7 +48,7 @@ bool gputime_attach(gputime_clock *clock, const gputime_target *target, gputime_
   gputime_error why = {GPUTIME_FAILED, 0, "read", "the module's page could not be read"};
   if (target->read(target->context, &old, sizeof old, &why)) {
     gputime_get_page(clock, &page);
-    if (!check_page(&old, &page, error)) return false;
+    if (!check_page(&old, &page, error) || !keep_blocks(&old, &page, error)) return false;
     why = (gputime_error){GPUTIME_FAILED, 0, "write", "the module's page could not be written"};
     if (target->write(target->context, &page, sizeof page, &why)) return true;
   }

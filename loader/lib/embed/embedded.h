@@ -2,7 +2,10 @@
 #ifndef GPUTIME_EMBEDDED_H
 #define GPUTIME_EMBEDDED_H
 
+#include <pthread.h>
+
 #include "attach.h"
+#include "lib/clock/copier.h"
 
 /* What holds the pages to be written. */
 struct holder {
@@ -10,19 +13,45 @@ struct holder {
   const void *handle;
 };
 
-/* A vendor's way of writing pages in order with the caller's kernels. One thread at a time. */
+/* What embedding needs from a vendor, besides its back end. */
 struct attacher {
   const struct backend *backend;
   bool narrow; /* Its device code reads only narrow lines. */
   /* As the back end's open(), but changes nothing for the rest of the process. */
   struct device *(*join)(int ordinal, gputime_error *error);
-  /* `module` is the probe's. Gives the state that the other two take. */
-  void *(*open)(struct device *device, void *module, gputime_error *error);
-  bool (*close)(void *state); /* False if a write that needs the module is still queued. */
-  bool (*attach)(void *state, gputime_clock *clock, struct holder holder, void *queue,
-                 gputime_error *error);
+  /* The device address of the holder's first page. Any number of threads may call it at once. */
+  void *(*find_page)(struct device *device, struct holder holder, size_t *size,
+                     gputime_error *error);
 };
 
 extern const struct attacher cuda_attacher, hsa_attacher;
+
+struct embedded {
+  const struct attacher *attacher;
+  struct device *device;
+
+  /* Kernels may use these after the clock is closed, so they go only with the context. */
+  gputime_waits *waits; /* A device address. */
+  gputime_wait_log *log;
+  gputime_live *no_live; /* With manual_sync, a block of zeros for modules' pages to point to. */
+
+  /* Guards the rest, and is held for a copy or two. */
+  pthread_mutex_t lock;
+  struct copier copier;
+  uint64_t limit_ns;
+};
+
+/* Takes over `device`, even if it fails. A null device has already filled in `error`. */
+gputime_clock *embedded_open(const struct attacher *attacher, struct device *device,
+                             const gputime_options *options, gputime_error *error);
+
+void embedded_close(struct embedded *self);
+
+/* Ties all of the holder's pages to a clock that came from embedded_open() with that attacher. */
+bool embedded_attach(const struct attacher *attacher, gputime_clock *clock, struct holder holder,
+                     gputime_error *error);
+
+/* From waits.c. Sets `waits` and `log`. */
+bool waits_open(struct embedded *self, gputime_error *error);
 
 #endif

@@ -74,10 +74,13 @@ static hsa_status_t try_cpu(hsa_agent_t agent, void *data) {
 static bool find_pools(struct gpu *gpu, gputime_error *error) {
   struct search host = {error, .flag = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT};
   struct search own = {error, .flag = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED};
-  if (!ROCR(hsa_iterate_agents, try_cpu, &host) || host.failed || !find_pool(gpu->agent, &own))
+  struct search fine = {error, .flag = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED};
+  if (!ROCR(hsa_iterate_agents, try_cpu, &host) || host.failed || !find_pool(gpu->agent, &own) ||
+      !find_pool(gpu->agent, &fine))
     return false;
   gpu->host_pool = host.pool;
   gpu->device_pool = own.pool.handle ? own.pool : host.pool;
+  gpu->live_pool = fine.pool.handle ? fine.pool : host.pool;
   return host.pool.handle ||
          fail(error, GPUTIME_FAILED, "ROCr offers no memory for kernel arguments");
 }

@@ -1,6 +1,7 @@
 /* AMD GPUs, through ROCr. See docs/amd.md. */
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "gpu.h"
 
@@ -61,6 +62,13 @@ static struct device *adopt(uint64_t handle, gputime_error *error) {
   return device;
 }
 
+static struct device *share(struct device *device, gputime_error *error) {
+  struct gpu *gpu = gpu_of(device), *other = calloc(1, sizeof *other);
+  if (!other) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (gpu->adopted && !rocr_retain(error)) return free(other), NULL;
+  return memcpy(other, gpu, offsetof(struct gpu, buffers));
+}
+
 static void close_device(struct device *device) {
   struct gpu *gpu = gpu_of(device);
   /* After a memory fault, ROCr 5.2 may wait for ever to destroy a queue. An adopted device hears of
@@ -81,11 +89,14 @@ const struct backend hsa_backend = {
     .count = count_devices,
     .open = open_device,
     .adopt = adopt,
+    .share = share,
     .close = close_device,
     .allocate = gpu_allocate,
+    .allocate_live = gpu_allocate_live,
     .free = gpu_free,
     .write = gpu_write,
     .read = gpu_read,
+    .copy = gpu_copy,
     .peek = gpu_peek,
     .load = gpu_load,
     .load_probe = gpu_load_probe,
@@ -95,4 +106,5 @@ const struct backend hsa_backend = {
     .launch = gpu_launch,
     .wait = gpu_wait,
     .times = gpu_times,
+    .stamp = gpu_stamp,
 };

@@ -28,10 +28,10 @@ struct gpu {
   hsa_agent_t agent;
   bool adopted;
   char isa[128]; /* The target with its modes: "gfx90a:sramecc+:xnack-". */
-  hsa_amd_memory_pool_t host_pool, device_pool;
+  hsa_amd_memory_pool_t host_pool, device_pool, live_pool;
   uint64_t timeout_hz; /* The unit of ROCr's timeouts, which is not the GPU's tick. */
 
-  /* Made on first use. */
+  /* Made on first use. A shared handle has its own of all from here on. */
   struct gpu_buffers *buffers;
   struct queue *queue;
   hsa_signal_t done, marker;
@@ -64,6 +64,7 @@ void queue_give_back(struct queue *queue, bool idle);
 
 /* memory.c */
 void *gpu_allocate(struct device *device, size_t size, bool shared, gputime_error *error);
+void *gpu_allocate_live(struct device *device, size_t size, gputime_error *error);
 void gpu_free(struct device *device, void *address, bool shared);
 bool gpu_need_buffers(struct gpu *gpu, gputime_error *error);
 bool gpu_write(struct device *device, void *to, const void *from, size_t size,
@@ -92,10 +93,10 @@ union packet {
   hsa_barrier_and_packet_t barrier;
 };
 
-/* Fills in a slot that has been reserved, with a barrier bit, and rings the doorbell. */
-void queue_publish(hsa_queue_t *queue, uint64_t index, hsa_packet_type_t type,
-                   const union packet *packet);
 bool gpu_launch(struct device *device, const struct launch *launch, gputime_error *error);
+bool gpu_copy(struct device *device, void *to, const void *from, size_t size, gputime_error *error);
+bool gpu_stamp(struct device *device, uint64_t deadline_ns, struct stamp *stamp,
+               gputime_error *error);
 bool gpu_wait(struct device *device, uint64_t timeout_ns, gputime_error *error);
 bool gpu_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gputime_error *error);
 void gpu_close_queue(struct gpu *gpu);

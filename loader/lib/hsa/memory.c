@@ -11,9 +11,8 @@ void gpu_free(struct device *device, void *address, bool shared) {
   rocr.hsa_amd_memory_pool_free(address);
 }
 
-void *gpu_allocate(struct device *device, size_t size, bool shared, gputime_error *error) {
-  struct gpu *gpu = gpu_of(device);
-  hsa_amd_memory_pool_t pool = shared ? gpu->host_pool : gpu->device_pool;
+static void *allocate_in(struct gpu *gpu, hsa_amd_memory_pool_t pool, size_t size,
+                         gputime_error *error) {
   size_t words = size / 4 + (size % 4 || !size); /* A fill goes by words. */
   void *address;
   if (!fault_process_sound(error) ||
@@ -24,8 +23,18 @@ void *gpu_allocate(struct device *device, size_t size, bool shared, gputime_erro
   } else if (ROCR(hsa_amd_agents_allow_access, 1, &gpu->agent, NULL, address)) {
     return memset(address, 0, size);
   }
-  gpu_free(device, address, shared);
+  rocr.hsa_amd_memory_pool_free(address);
   return NULL;
+}
+
+void *gpu_allocate(struct device *device, size_t size, bool shared, gputime_error *error) {
+  struct gpu *gpu = gpu_of(device);
+  return allocate_in(gpu, shared ? gpu->host_pool : gpu->device_pool, size, error);
+}
+
+/* Only fine-grained memory is coherent while a kernel runs. */
+void *gpu_allocate_live(struct device *device, size_t size, gputime_error *error) {
+  return allocate_in(gpu_of(device), gpu_of(device)->live_pool, size, error);
 }
 
 bool gpu_need_buffers(struct gpu *gpu, gputime_error *error) {

@@ -5,6 +5,7 @@
 
 #include "gpu.h"
 #include "lib/now.h"
+#include "lib/words.h"
 
 /* A kernel that faults never completes, so a wait looks for a fault this often. */
 #define FAULT_POLL_NS (10 * MS)
@@ -27,10 +28,12 @@ static bool need_queue(struct gpu *gpu, bool stamped, gputime_error *error) {
   return (gpu->queue = queue_take(gpu->agent, stamped, error));
 }
 
-/* Every packet has system-scope fences: it sees what the host has written, as to the page, and
+/* Fills in a slot that has been reserved, with a barrier bit, and rings the doorbell.
+ *
+ * Every packet has system-scope fences: it sees what the host has written, as to the page, and
  * leaves no cache to be flushed after it. */
-void queue_publish(hsa_queue_t *queue, uint64_t index, hsa_packet_type_t type,
-                   const union packet *packet) {
+static void publish(hsa_queue_t *queue, uint64_t index, hsa_packet_type_t type,
+                    const union packet *packet) {
   union packet *slot = (union packet *)queue->base_address + index % queue->size;
   uint32_t header = type << HSA_PACKET_HEADER_TYPE | 1 << HSA_PACKET_HEADER_BARRIER |
                     HSA_FENCE_SCOPE_SYSTEM << HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE |
@@ -49,7 +52,7 @@ static void submit(struct gpu *gpu, hsa_packet_type_t type, const union packet *
   rocr.hsa_signal_store_screlease(signal, 1);
 
   uint64_t index = rocr.hsa_queue_add_write_index_relaxed(gpu->queue->ring, 1);
-  queue_publish(gpu->queue->ring, index, type, packet);
+  publish(gpu->queue->ring, index, type, packet);
 }
 
 /* It may give up early. */
@@ -79,6 +82,47 @@ bool gpu_launch(struct device *device, const struct launch *launch, gputime_erro
   if (launch->stamped) send_marker(gpu);
   submit(gpu, HSA_PACKET_TYPE_KERNEL_DISPATCH, &packet, gpu->done);
   return true;
+}
+
+static bool owner_of(const void *address, hsa_agent_t *agent, gputime_error *error) {
+  hsa_amd_pointer_info_t info = {.size = sizeof info};
+  if (!ROCR(hsa_amd_pointer_info, (void *)address, &info, NULL, NULL, NULL)) return false;
+  *agent = info.agentOwner;
+  return true;
+}
+
+/* Between two agents ROCr uses a DMA engine, where hsa_memory_copy() would use a kernel. */
+bool gpu_copy(struct device *device, void *to, const void *from, size_t size,
+              gputime_error *error) {
+  struct gpu *gpu = gpu_of(device);
+  hsa_agent_t to_agent, from_agent;
+  if (!gpu_wait(device, 0, error) || !need_signal(&gpu->done, error) ||
+      !owner_of(to, &to_agent, error) || !owner_of(from, &from_agent, error))
+    return false;
+  if (to_agent.handle != gpu->agent.handle && from_agent.handle != gpu->agent.handle)
+    return copy_words(to, from, size), true;
+  rocr.hsa_signal_store_screlease(gpu->done, 1);
+  if (!ROCR(hsa_amd_memory_async_copy, to, to_agent, from, from_agent, size, 0, NULL, gpu->done))
+    return false;
+  fault_set_running(gpu, true);
+  return true;
+}
+
+/* The packet processor stamps a barrier packet. One that missed its deadline is not sent again. */
+bool gpu_stamp(struct device *device, uint64_t deadline_ns, struct stamp *stamp,
+               gputime_error *error) {
+  struct gpu *gpu = gpu_of(device);
+  struct stamps *stamps = &gpu->stamps;
+  if (!fault_queue_sound(gpu, error) || !need_queue(gpu, true, error)) return false;
+  if (!stamps->sent_ns || stamps->seen_ns) send_marker(gpu);
+  for (uint64_t ns; !stamps->seen_ns;) {
+    if ((ns = now_ns()) >= deadline_ns && rocr.hsa_signal_load_scacquire(gpu->marker))
+      return fail(error, GPUTIME_BUSY, "the GPU did not take a packet in time");
+    if (falls(gpu, gpu->marker, ns < deadline_ns ? deadline_ns - ns : 0, HSA_WAIT_STATE_BLOCKED))
+      stamps->seen_ns = now_ns();
+  }
+  *stamp = (struct stamp){stamps->sent_ns, stamps->seen_ns, insides_of(gpu->marker)->end_ts};
+  return stamp->ticks || fail(error, GPUTIME_FAILED, "the GPU does not stamp its packets");
 }
 
 /* ROCr's blocked wait spins for 200 us, and then sleeps until an interrupt. */

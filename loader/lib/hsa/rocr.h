@@ -13,6 +13,7 @@
   X(hsa_agent_iterate_isas)                    \
   X(hsa_amd_agent_iterate_memory_pools)        \
   X(hsa_amd_agents_allow_access)               \
+  X(hsa_amd_memory_async_copy)                 \
   X(hsa_amd_memory_fill)                       \
   X(hsa_amd_memory_pool_allocate)              \
   X(hsa_amd_memory_pool_free)                  \

@@ -11,6 +11,7 @@
 
 #include "lanes.h"
 #include "lib/peek.h"
+#include "lib/words.h"
 #include "sim.h"
 
 struct cpu_device {
@@ -57,12 +58,28 @@ static struct device *open_device(int ordinal, gputime_error *error) {
   return &cpu->device;
 }
 
+static struct device *share(struct device *device, gputime_error *error) {
+  (void)device;
+  return open_device(0, error);
+}
+
+static void *allocate_live(struct device *device, size_t size, gputime_error *error) {
+  return allocate(device, size, false, error);
+}
+
 static void close_device(struct device *device) { free(device); }
 
 static bool copy(struct device *device, void *to, const void *from, size_t size,
                  gputime_error *error) {
   (void)device, (void)error;
   memcpy(to, from, size);
+  return true;
+}
+
+static bool copy_beside(struct device *device, void *to, const void *from, size_t size,
+                        gputime_error *error) {
+  (void)device, (void)error;
+  copy_words(to, from, size);
   return true;
 }
 
@@ -125,7 +142,7 @@ static bool launch_kernel(struct device *device, const struct launch *launch,
 
 static bool wait_for_kernel(struct device *device, uint64_t timeout_ns, gputime_error *error) {
   struct cpu_device *cpu = (struct cpu_device *)device;
-  return lanes_wait(cpu->lanes, timeout_ns, &cpu->times) ||
+  return !cpu->lanes || lanes_wait(cpu->lanes, timeout_ns, &cpu->times) ||
          fail(error, GPUTIME_BUSY, "the kernel is still running");
 }
 
@@ -147,11 +164,14 @@ const struct backend cpu_backend = {
     .name = "cpu",
     .count = count_devices,
     .open = open_device,
+    .share = share,
     .close = close_device,
     .allocate = allocate,
+    .allocate_live = allocate_live,
     .free = free_memory,
     .write = copy,
     .read = copy,
+    .copy = copy_beside,
     .peek = peek,
     .load = load,
     .unload = unload,

@@ -28,8 +28,9 @@ static void measure_reads(const char *compiler, gputime_clock *clock, CUmodule m
   gputime_get_page(clock, &page);
   GPUTIME(gputime_attach_cuda_module(clock, module, NULL, &error));
   VENDOR(cudaMallocHost(&cycles, sizeof *cycles));
-  for (const char *name : {"raw_read", "now_ns", "page_now_ns", "error_ns", "deadline_passed",
-                           "deadline_left_ns", "deadline_after", "duration_ns", "stopwatch"}) {
+  for (const char *name :
+       {"raw_read", "now_ns", "page_now_ns", "held_now_ns", "error_ns", "deadline_passed",
+        "deadline_left_ns", "deadline_after", "duration_ns", "stopwatch"}) {
     CUfunction kernel;
     uint64_t best_ns = GPUTIME_UNKNOWN;
     VENDOR(cuModuleGetFunction(&kernel, module, name));
@@ -89,9 +90,7 @@ int main(int argc, char **argv) {
   measure("sync", 500, sync);
   measure("get_page", 500, [&] { return gputime_get_page(clock, &page), true; });
   measure("ticks_to_host_ns", 500, [&] { return gputime_ticks_to_host_ns(clock, 1) != 0; });
-  measure("attach, in a stream", 500, attach);
-  measure("attach, whole context", 500,
-          [&] { return gputime_attach_cuda_module(clock, module, NULL, NULL); });
+  measure("attach again", 500, attach);
 
   for (int blocks : {1, 4096}) {
     VENDOR(cudaDeviceSynchronize());

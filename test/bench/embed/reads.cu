@@ -1,8 +1,10 @@
 /* Clock reads by the loop method of ../clock.c, for nvcc and for NVRTC. */
 #include <gputime.h>
 
-#define MEASURE(name, call)                                                                \
+#define MEASURE(name, call) MEASURE_AFTER(name, , call)
+#define MEASURE_AFTER(name, setup, call)                                                   \
   extern "C" __global__ void name(gputime_page page, unsigned long long *out) {            \
+    setup;                                                                                 \
     gputime_deadline far = {gputime_fixed_frequency_clock() + (1ULL << 50)};               \
     unsigned long long live = far.ticks, start = gputime_processor_clock();                \
     _Pragma("unroll 1") for (int i = 0; i < 1000; i++) live ^= (unsigned long long)(call); \
@@ -13,6 +15,7 @@
 MEASURE(raw_read, gputime_fixed_frequency_clock())
 MEASURE(now_ns, gputime_now_ns())
 MEASURE(page_now_ns, gputime_page_now_ns(&page))
+MEASURE_AFTER(held_now_ns, gputime_page held = gputime_held_page(), gputime_page_now_ns(&held))
 MEASURE(error_ns, gputime_error_ns())
 MEASURE(deadline_passed, gputime_deadline_passed(far))
 MEASURE(deadline_left_ns, gputime_deadline_left_ns(far))

@@ -6,6 +6,7 @@
 
 #if defined(__NVPTX__) || defined(__CUDACC__)
 #define GPUTIME_ARCH_COUNTER <gputime/arch/nvptx/counter.h>
+#define GPUTIME_ARCH_LIVE <gputime/arch/nvptx/live.h>
 #define GPUTIME_ARCH_THREAD <gputime/arch/nvptx/thread.h>
 #define GPUTIME_ARCH_RECORD <gputime/arch/nvptx/record.h>
 #elif defined(__AMDGCN__) || defined(__HIP__)
@@ -18,6 +19,10 @@
 #define GPUTIME_ARCH_RECORD <gputime/arch/record.h>
 #else
 #define GPUTIME_ARCH_COUNTER <gputime/arch/host/counter.h>
+#endif
+
+#ifndef GPUTIME_ARCH_LIVE
+#define GPUTIME_ARCH_LIVE <gputime/arch/live.h>
 #endif
 
 /* CUDA and HIP spell storage classes and kernels alike. For C, each arch/ folder does. */
@@ -36,18 +41,18 @@
 #define GPUTIME_GLOBAL extern "C" GPUTIME_EXPORT __attribute__((device))
 #define GPUTIME_CONSTANT extern "C" GPUTIME_EXPORT __attribute__((constant))
 #else /* Each file is a module of its own, with its own copy. */
-#define GPUTIME_GLOBAL static __attribute__((device, used))
-#define GPUTIME_CONSTANT static __attribute__((constant, used))
+#define GPUTIME_GLOBAL static __attribute__((device, __used__))
+#define GPUTIME_CONSTANT static __attribute__((constant, __used__))
 #endif
 #else
 #define GPUTIME_DEVICE
-#define GPUTIME_KERNEL __attribute__((visibility("protected"))) GPUTIME_ARCH_KERNEL
+#define GPUTIME_KERNEL __attribute__((__visibility__("protected"))) GPUTIME_ARCH_KERNEL
 #define GPUTIME_GLOBAL GPUTIME_EXPORT
 #define GPUTIME_CONSTANT GPUTIME_EXPORT GPUTIME_ARCH_CONSTANT
 #endif
 
 /* Device code that is too long or too rare to inline. */
-#define GPUTIME_OUTLINE static GPUTIME_DEVICE __attribute__((noinline, unused))
+#define GPUTIME_OUTLINE static GPUTIME_DEVICE __attribute__((noinline, __unused__))
 
 /* Each counter.h gives:
  *   gputime_fixed_frequency_clock()  the steady counter

@@ -43,12 +43,11 @@ GPUTIME_PORTABLE uint64_t gputime_page_unwrap(const gputime_page *page, uint64_t
   return agrees ? least + above_least : GPUTIME_UNKNOWN;
 }
 
-GPUTIME_PORTABLE gputime_elapsed gputime_page_elapsed(const gputime_page *page, gputime_stamp start,
-                                                      gputime_stamp stop, uint32_t bits) {
-  uint64_t ns = gputime_page_duration_ns(page, stop.ticks - start.ticks);
-  uint64_t step_ns = gputime_page_step_ns(page);
-  gputime_elapsed elapsed = {
-      ns, gputime_page_unwrap(page, stop.cycles - start.cycles, bits, ns, step_ns)};
+/* Sharpens `ns` of the steady clock, which steps by `step_ns`, with the cycles that passed. */
+GPUTIME_PORTABLE gputime_elapsed gputime_page_sharpen(const gputime_page *page, uint64_t ns,
+                                                      uint64_t step_ns, uint64_t cycles,
+                                                      uint32_t bits) {
+  gputime_elapsed elapsed = {ns, gputime_page_unwrap(page, cycles, bits, ns, step_ns)};
   if (elapsed.cycles == GPUTIME_UNKNOWN) return elapsed;
   elapsed.cycles = gputime_saturating_sub(elapsed.cycles, page->cycle_read_cycles);
   if (ns == GPUTIME_UNKNOWN || !(page->ns_per_cycle.whole | page->ns_per_cycle.fraction))
@@ -61,6 +60,13 @@ GPUTIME_PORTABLE gputime_elapsed gputime_page_elapsed(const gputime_page *page, 
   uint64_t fine_ns = (gputime_scale_apply(&page->ns_per_cycle, 2 * elapsed.cycles) + 1) / 2;
   elapsed.ns = fine_ns < least_ns ? least_ns : fine_ns > most_ns ? most_ns : fine_ns;
   return elapsed;
+}
+
+/* The time between two stamps by the page's own numbers, for a cycle counter of `bits` bits. */
+GPUTIME_PORTABLE gputime_elapsed gputime_page_elapsed(const gputime_page *page, gputime_stamp start,
+                                                      gputime_stamp stop, uint32_t bits) {
+  return gputime_page_sharpen(page, gputime_page_duration_ns(page, stop.ticks - start.ticks),
+                              gputime_page_step_ns(page), stop.cycles - start.cycles, bits);
 }
 
 #endif

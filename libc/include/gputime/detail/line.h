@@ -11,8 +11,7 @@ typedef struct gputime_line {
 
   /* Narrow lines only; see narrow.h. In this order, they take the fewest registers. */
   uint32_t narrow_rate; /* ns_per_tick * 2^31 */
-  uint32_t s_per_coarse, coarse_bias, unused;
-  uint64_t bias_s; /* In its high word. */
+  uint32_t s_per_coarse, coarse_bias, bias_s;
 } gputime_line;
 
 typedef struct gputime_time {

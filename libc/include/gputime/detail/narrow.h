@@ -15,7 +15,7 @@ GPUTIME_PORTABLE uint64_t gputime_narrow_ns(const gputime_line *line, uint64_t t
  * [-1 s, 1 s) and its sign settles both fields. Seconds are good until 2106. */
 GPUTIME_PORTABLE gputime_time gputime_narrow_time(const gputime_line *line, uint64_t ticks) {
   uint32_t coarse = gputime_coarse(ticks) + line->coarse_bias;
-  uint32_t guess_s = gputime_madhi(coarse, line->s_per_coarse, line->bias_s);
+  uint32_t guess_s = gputime_mulhi32(coarse, line->s_per_coarse) + line->bias_s;
   uint32_t ns = gputime_narrow_low(ticks, line->narrow_rate) + (uint32_t)line->origin_ns;
 
   uint32_t rest_ns = gputime_mad32(guess_s, 0U - GPUTIME_NS_PER_S, ns);

@@ -25,7 +25,7 @@ GPUTIME_PORTABLE uint64_t gputime_scale_apply(const gputime_scale *scale, uint64
 /* The same, held at 2^63 - 1 (292 years of nanoseconds). */
 GPUTIME_PORTABLE uint64_t gputime_scale_saturate(const gputime_scale *scale, uint64_t x) {
   uint64_t whole = x * scale->whole, part = gputime_mulhi64(x, scale->fraction);
-  bool overflows = gputime_mulhi64(x, scale->whole) || (whole | part | (whole + part)) >> 63;
+  int overflows = gputime_mulhi64(x, scale->whole) || (whole | part | (whole + part)) >> 63;
   return overflows ? GPUTIME_UNKNOWN >> 1 : whole + part;
 }
 

@@ -5,7 +5,8 @@
 #ifndef GPUTIME_HOST_H
 #define GPUTIME_HOST_H
 
-#include <gputime/abi/page.h>
+#include <gputime/abi/live.h>
+#include <gputime/abi/wait.h>
 #include <gputime/detail/symbol.h>
 
 #ifdef __cplusplus
@@ -39,7 +40,12 @@ typedef struct gputime_options {
   uint64_t calibrate_ns;
   /* Neither check the driver's rate nor measure a missing one. */
   bool trust_reported_hz;
+  /* Start no thread. A page then stays as it is until you sync and attach again. */
+  bool manual_sync;
 } gputime_options;
+
+GPUTIME_STATIC_ASSERT(sizeof(gputime_error) == 1040 && sizeof(gputime_options) == 16,
+                      "bindings count on these sizes");
 
 /* One reading of a device's counters. */
 typedef struct gputime_reading {
@@ -69,7 +75,11 @@ typedef struct gputime_info {
  * is the one that its runtime uses. A null CUcontext is the calling thread's current one. An agent
  * is the `handle` of an hsa_agent_t. Close a clock before its context.
  *
- * Opening loads a module and closing unloads it. CUDA makes both wait for the context's kernels. */
+ * A GPU's clock then keeps itself in step from a thread of its own, and so does every page that
+ * comes from it. A sampler's does once it is given to gputime_follow().
+ *
+ * Opening loads a module and closing unloads it. CUDA makes both wait for the context's kernels.
+ * Kernels may go on reading the time after that, with a bound that grows. */
 struct CUctx_st;
 gputime_clock *gputime_open_cuda(int ordinal, const gputime_options *options, gputime_error *error);
 gputime_clock *gputime_open_cuda_context(struct CUctx_st *context, const gputime_options *options,
@@ -81,25 +91,36 @@ gputime_clock *gputime_open_sampler(gputime_sampler *sample, void *context, uint
                                     const gputime_options *options, gputime_error *error);
 void gputime_close(gputime_clock *clock);
 
-/* Syncs again, which resets the error bound and refines the drift. It takes at most 0.5 ms, or one
- * call of a slower sampler. */
+/* Copies to the device's memory beside its running kernels, and returns once the copy is complete.
+ * Each aligned 8 bytes must arrive whole. `context` is the sampler's. */
+typedef bool gputime_writer(void *context, void *to, const void *from, size_t size);
+
+/* Makes a sampler's clock keep itself in step: from now until it is closed, a thread of its own
+ * calls the sampler and the writer. `live` is the device address of sizeof(gputime_live) bytes,
+ * aligned to 16, which must last for as long as kernels read the time. Attach after this. */
+bool gputime_follow(gputime_clock *clock, void *live, gputime_writer *write, gputime_error *error);
+
+/* Syncs now, which a clock that keeps itself in step does not need. It takes at most 0.5 ms, or one
+ * call of a slower sampler; and up to four times that if the counter has surprised it. */
 bool gputime_sync(gputime_clock *clock, gputime_error *error);
 
-/* The current page. If the last sync set the clock back, this first waits that long, so that a
- * kernel launched with it reads no earlier time than the kernels that ended before the call. */
+/* The current page, to pass to a kernel by value. If the clock does not keep itself in step and the
+ * last sync set it back, this first waits that long, so that a kernel launched with the page reads
+ * no earlier time than the kernels that ended before the call. */
 void gputime_get_page(gputime_clock *clock, gputime_page *page);
 
-void gputime_get_info(gputime_clock *clock, gputime_info *info);
+/* Fills in `size` bytes: a newer library leaves out what does not fit, and an older one adds zeros.
+ * The other structs here never change their sizes. */
+void gputime_get_info_sized(gputime_clock *clock, gputime_info *info, size_t size);
+#define gputime_get_info(clock, info) gputime_get_info_sized(clock, info, sizeof(gputime_info))
 
 /* Between counter values and CLOCK_MONOTONIC. Both give GPUTIME_UNKNOWN if the rate is unknown. */
 uint64_t gputime_ticks_to_host_ns(gputime_clock *clock, uint64_t ticks);
 uint64_t gputime_host_ns_to_ticks(gputime_clock *clock, uint64_t host_ns);
 
-/* Attaching writes the current page to a module's gputime_device_page. Do it again after a sync.
- *
- * On CUDA the write takes its turn in `stream`, which must order it against every kernel that reads
- * that page. A null stream orders it against all streams of the context, so no other thread may
- * launch such a kernel, or be capturing a graph, during the call. The host waits for neither. */
+/* Attaching ties a module's gputime_device_page to the clock. It is complete when the call returns,
+ * and holds up no stream or queue, so the ones that these calls take are not used. Once is enough;
+ * with `manual_sync`, attach again after each sync, between the module's kernels. */
 struct CUmod_st;
 struct CUlib_st;
 struct CUstream_st;
@@ -111,9 +132,7 @@ bool gputime_attach_cuda_library(gputime_clock *clock, struct CUlib_st *library,
 bool gputime_attach_cuda_symbols(gputime_clock *clock, const gputime_symbol *symbols,
                                  struct CUstream_st *stream, gputime_error *error);
 
-/* On HSA it takes its turn in `queue`. With a null queue it is done at once, so none of the
- * executable's kernels may be running. `executable` is the `handle` of a frozen hsa_executable_t.
- */
+/* `executable` is the `handle` of a frozen hsa_executable_t. */
 struct hsa_queue_s;
 bool gputime_attach_hsa_executable(gputime_clock *clock, uint64_t executable,
                                    struct hsa_queue_s *queue, gputime_error *error);
@@ -128,6 +147,27 @@ typedef struct gputime_target {
 
 /* Call it between the module's kernels. */
 bool gputime_attach(gputime_clock *clock, const gputime_target *target, gputime_error *error);
+
+/* These reach every GPUTIME_WAIT() whose page came from this GPU's clock: see <gputime/wait.h>. */
+
+/* Ends the waits, and any that start before gputime_reset_waits(). Even if it gives GPUTIME_BUSY
+ * they end, some 10 ms later. */
+bool gputime_cancel_waits(gputime_clock *clock, gputime_error *error);
+
+/* Gives running and later waits this limit in place of their own; or their own again, if it is 0.
+ */
+bool gputime_limit_waits(gputime_clock *clock, uint64_t limit_ns, gputime_error *error);
+
+/* Copies up to `count` of the first GPUTIME_MOST_TIMEOUTS timeouts, and returns how many it copied.
+ * It calls no driver, and so works beside a hung kernel and after a trap. Each takes `size` bytes.
+ */
+size_t gputime_get_timeouts_sized(gputime_clock *clock, gputime_timeout *timeouts, size_t count,
+                                  size_t size);
+#define gputime_get_timeouts(clock, timeouts, count) \
+  gputime_get_timeouts_sized(clock, timeouts, count, sizeof(gputime_timeout))
+
+/* Takes back a cancel, and forgets the timeouts. Call it while no wait is timing out. */
+bool gputime_reset_waits(gputime_clock *clock, gputime_error *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

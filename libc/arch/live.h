@@ -1,0 +1,52 @@
+/* Reading memory that the host changes under a running kernel, with the compiler's own atomics. */
+#ifndef GPUTIME_ARCH_LIVE_H
+#define GPUTIME_ARCH_LIVE_H
+
+#include <gputime/abi/live.h>
+
+/* Loads a word from memory itself, and never from a cache that the host's copies pass by. */
+GPUTIME_INLINE uint64_t gputime_arch_load_fresh(const uint64_t *at) {
+  return __atomic_load_n(at, __ATOMIC_RELAXED);
+}
+
+/* Earlier loads come before later ones, and those find no stale copy in any cache. */
+GPUTIME_INLINE void gputime_arch_refresh(void) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+
+/* Raises a word to at least `value`, and returns what it then is. PCIe carries a compare-and-swap,
+ * but no maximum. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
+GPUTIME_INLINE uint64_t gputime_arch_raise(uint64_t *at, uint64_t value) {
+  uint64_t seen = gputime_arch_load_fresh(at);
+  while (seen < value)
+    if (__atomic_compare_exchange_n(at, &seen, value, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+      return value;
+  return seen;
+}
+
+/* Loads a word that no longer changes. */
+GPUTIME_INLINE uint64_t gputime_arch_load_fixed(const uint64_t *at) { return *at; }
+
+/* The same address, in a form that the compiler is likely to keep in a register. */
+GPUTIME_INLINE gputime_live *gputime_arch_keep(gputime_live *live) { return live; }
+
+/* Loads all 16 bytes of a quick form at one moment, from the nearest cache. Of the targets that use
+ * this file, only GCC's NVIDIA code counts nanoseconds and so calls it. */
+#ifdef GPUTIME_GCC_OPENMP
+GPUTIME_EITHER_SIDE gputime_quick gputime_arch_load_quick(const gputime_live *live, int kind) {
+  /* With no such load, one whose lease has run out. */
+  gputime_quick quick = {0, 1, 0};
+  if (__builtin_acc_on_device(5))
+    __asm__ volatile("{ .reg .b64 w; ld.global.ca.v2.u64 {%0, w}, [%3]; mov.b64 {%1, %2}, w; }"
+                     : "=r"(quick.base), "=r"(quick.rate), "=r"(quick.until)
+                     : "r"(&live->lease.quick[kind]));
+  else
+    quick.until = (uint32_t)(gputime_fixed_frequency_clock() >> GPUTIME_LEASE_SHIFT);
+  return quick;
+}
+#else
+GPUTIME_INLINE gputime_quick gputime_arch_load_quick(const gputime_live *live, int kind) {
+  return live->lease.quick[kind];
+}
+#endif
+
+#endif

@@ -1,0 +1,142 @@
+/* Finding the numbers that are in force just now. A read first takes a glance, which costs one
+ * cached load and nearly always holds on NVIDIA. If it does not, the read takes a view.
+ *
+ * OpenMP's <omp.h> includes this, and must not define `bool`. So truth values are ints here. */
+#ifndef GPUTIME_FOLLOW_H
+#define GPUTIME_FOLLOW_H
+
+#include <gputime/detail/arch.h>
+#include <gputime/detail/narrow.h>
+
+#include GPUTIME_ARCH_LIVE
+
+/* A module's page on NVIDIA points to these until there are real ones. A kernel that is running
+ * during an attach may see old and new values in any order, so a test for null would not protect
+ * it. A read of that page is also a fifth quicker without the test. */
+#if defined(__NVPTX__) && !defined(_OPENMP) || defined(__CUDACC__)
+#define GPUTIME_NEVER_NULL 1
+GPUTIME_GLOBAL __attribute__((__aligned__(16))) gputime_live gputime_no_live;
+GPUTIME_GLOBAL gputime_waits gputime_no_waits;
+GPUTIME_CONSTANT gputime_page gputime_device_page =
+    GPUTIME_BLANK_PAGE(1, GPUTIME_ARCH_STEP_TICKS, &gputime_no_live, &gputime_no_waits);
+#endif
+
+/* Whether the page points to a live block, if only to one of zeros. Hosted code can reach none. */
+GPUTIME_INLINE int gputime_has_live(const gputime_page *page) {
+#ifdef GPUTIME_NEVER_NULL
+  if (page == (const gputime_page *)&gputime_device_page) return 1;
+#endif
+  return !GPUTIME_ARCH_ON_HOST && page->live;
+}
+
+/* Whether the page's own numbers may be used at `ticks`. */
+GPUTIME_INLINE int gputime_page_holds(const gputime_page *page, uint64_t ticks) {
+  return ticks - page->sync_ticks < page->lease_ticks;
+}
+
+typedef struct gputime_glance {
+  gputime_quick quick;
+  uint64_t ticks; /* The counter, read after `quick` was. */
+  int holds;      /* Whether `quick` was in force then. */
+} gputime_glance;
+
+GPUTIME_INLINE gputime_glance gputime_glance_at(const gputime_page *page, int kind) {
+  gputime_glance glance = {gputime_quick_of(page, kind), 0, 0};
+  if (!GPUTIME_ARCH_NANOSECONDS) return glance;
+  if (gputime_has_live(page))
+    glance.quick = gputime_arch_load_quick(gputime_arch_keep(page->live), kind);
+  glance.ticks = gputime_fixed_frequency_clock();
+  glance.holds = !gputime_has_live(page) || gputime_quick_holds(glance.quick, glance.ticks);
+  return glance;
+}
+
+/* The compiler loads only those parts of `page` that are used. */
+typedef struct gputime_view {
+  gputime_page page;  /* The page that was in force... */
+  uint64_t ticks;     /* ...when the counter read this. */
+  uint64_t *floor_ns; /* Null, unless the lease had run out. */
+} gputime_view;
+
+/* Returns 0, and fills in nothing, if the block is one of zeros. */
+GPUTIME_INLINE int gputime_view_live(gputime_view *view, gputime_live *live) {
+  uint64_t version = gputime_arch_load_fresh(&live->lease.version), before, until_ticks;
+  if (!version) return 0;
+  do {
+    gputime_arch_refresh();
+    view->ticks = gputime_fixed_frequency_clock();
+    view->page = live->pages[version & 1];
+    until_ticks = gputime_arch_load_fresh(&live->lease.until_ticks);
+    gputime_arch_refresh();
+    before = version;
+  } while ((version = gputime_arch_load_fresh(&live->lease.version)) != before);
+  view->floor_ns =
+      (int64_t)(view->ticks - until_ticks) < 0 ? NULL : &live->floor_ns[version >> 32 & 1];
+  return 1;
+}
+
+GPUTIME_INLINE void gputime_view_own(gputime_view *view, const gputime_page *page) {
+  view->ticks = gputime_fixed_frequency_clock();
+  view->page = *page;
+  view->floor_ns = NULL;
+}
+
+GPUTIME_INLINE void gputime_view_page(gputime_view *view, const gputime_page *page) {
+  gputime_view_own(view, page);
+  if (gputime_has_live(page) && !gputime_page_holds(page, view->ticks))
+    gputime_view_live(view, page->live);
+}
+
+/* The view after a glance that did not hold. A rate of 0 came from a block of zeros. */
+GPUTIME_INLINE void gputime_view_after(gputime_view *view, const gputime_page *page,
+                                       gputime_glance glance) {
+  if (!GPUTIME_ARCH_NANOSECONDS)
+    gputime_view_page(view, page);
+  else if (!glance.quick.rate || !gputime_view_live(view, gputime_arch_keep(page->live)))
+    gputime_view_own(view, page);
+}
+
+GPUTIME_INLINE uint64_t gputime_read_ns(const gputime_line *line, uint64_t ticks) {
+  return GPUTIME_ARCH_NANOSECONDS ? gputime_narrow_ns(line, ticks) : gputime_line_ns(line, ticks);
+}
+
+/* A counter that reads less than it did at the sync has restarted, and the lines say nothing. */
+GPUTIME_INLINE int gputime_view_restarted(const gputime_view *view) {
+  return (int64_t)(view->ticks - view->page.sync_ticks) < 0;
+}
+
+/* The host's CLOCK_MONOTONIC, or GPUTIME_UNKNOWN. Without a lease the host may move the line at any
+ * moment, so the readers then keep each other in order. */
+GPUTIME_INLINE uint64_t gputime_view_ns(const gputime_view *view) {
+  if (gputime_view_restarted(view)) return GPUTIME_UNKNOWN;
+  uint64_t ns = gputime_read_ns(&view->page.monotonic, view->ticks);
+  return view->floor_ns ? gputime_arch_raise(view->floor_ns, ns) : ns;
+}
+
+/* One moment, on the counter and on a clock. */
+typedef struct gputime_moment {
+  uint64_t ticks, ns;
+} gputime_moment;
+
+/* Reads GPUTIME_QUICK_MONOTONIC or GPUTIME_QUICK_REALTIME. The time may be GPUTIME_UNKNOWN. */
+GPUTIME_INLINE gputime_moment gputime_page_moment(const gputime_page *page, int kind) {
+  gputime_glance glance = gputime_glance_at(page, kind);
+  gputime_moment now = {glance.ticks,
+                        gputime_narrow_product(glance.ticks, glance.quick.rate, glance.quick.base)};
+  if (GPUTIME_LIKELY(glance.holds)) return now;
+
+  gputime_view view;
+  gputime_view_after(&view, page, glance);
+  now.ticks = view.ticks;
+  now.ns = gputime_view_ns(&view);
+  if (kind == GPUTIME_QUICK_REALTIME && now.ns != GPUTIME_UNKNOWN)
+    now.ns += view.page.realtime.origin_ns - view.page.monotonic.origin_ns;
+  return now;
+}
+
+/* The host's CLOCK_MONOTONIC by any page, or GPUTIME_UNKNOWN. */
+GPUTIME_INLINE uint64_t gputime_page_now_ns(const gputime_page *page) {
+  return GPUTIME_ARCH_ON_HOST ? gputime_fixed_frequency_clock()
+                              : gputime_page_moment(page, GPUTIME_QUICK_MONOTONIC).ns;
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* A source made of all that a back end offers. The probe has a queue to itself, as it may be stuck
+ * on a full GPU; stamps and copies go through another. */
+#include <stdlib.h>
+
+#include "copier.h"
+#include "lib/now.h"
+#include "source.h"
+
+struct device_source {
+  struct source source, *reader;
+  struct device *probed;
+  struct copier copier;
+};
+
+static struct device_source *self_of(struct source *source) {
+  return (struct device_source *)source;
+}
+
+static bool collect(struct source *source, uint64_t deadline_ns, struct batch *batch,
+                    gputime_error *error) {
+  struct source *reader = self_of(source)->reader;
+  return reader->collect(reader, deadline_ns, batch, error);
+}
+
+static bool stamp(struct source *source, uint64_t deadline_ns, struct stamp *stamp,
+                  gputime_error *error) {
+  struct device *device = self_of(source)->copier.device;
+  return device->backend->stamp(device, deadline_ns, stamp, error);
+}
+
+static bool write_memory(struct source *source, void *to, const void *from, size_t size,
+                         gputime_error *error) {
+  return copier_write(&self_of(source)->copier, to, from, size, error);
+}
+
+static void close_source(struct source *source) {
+  struct device_source *self = self_of(source);
+  if (self->reader) self->reader->close(self->reader);
+  if (source->live && !self->copier.pending)
+    self->probed->backend->free(self->probed, source->live, false);
+  copier_close(&self->copier);
+  if (self->probed) self->probed->backend->close(self->probed);
+  free(self);
+}
+
+struct source *device_source(struct device *device, bool follow, gputime_error *error) {
+  const struct backend *backend = device->backend;
+  struct device_source *self = malloc(sizeof *self);
+  if (!self) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  *self = (struct device_source){{device->reported_hz, collect, close_source, clock_ns, sleep_ns,
+                                  backend->stamp ? stamp : NULL, write_memory}};
+  if ((self->probed = backend->share(device, error)) &&
+      (self->reader = backend->sample ? sampler_source(backend->sample, self->probed,
+                                                       device->reported_hz, error)
+                                      : probe_source(self->probed, error)) &&
+      copier_open(&self->copier, device, error) &&
+      (!follow || (self->source.live =
+                       backend->allocate_live(self->copier.device, sizeof(gputime_live), error))))
+    return &self->source;
+  close_source(&self->source);
+  return NULL;
+}

@@ -1,0 +1,87 @@
+/* What can be done beside a kernel that fills the GPU: copies and events in another stream. */
+#include <stdlib.h>
+
+#include "driver.h"
+#include "lib/now.h"
+
+/* Every NVIDIA GPU's timer counts in multiples of this. */
+#define GRID_NS 32
+
+struct device *cuda_share(struct device *device, gputime_error *error) {
+  struct cuda_device *cuda = (struct cuda_device *)device, *other;
+  if (!IN_CONTEXT(cuda, true)) return NULL; /* This makes the context, if there is none yet. */
+  if (!(other = malloc(sizeof *other))) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  *other = (struct cuda_device){*device, .handle = cuda->handle, .major = cuda->major,
+                                .minor = cuda->minor, .context = cuda->context};
+  if (IN_CONTEXT(other, true)) return &other->device;
+  free(other);
+  return NULL;
+}
+
+/* All device memory will do, as copies go through the L2 cache. */
+void *cuda_allocate_live(struct device *device, size_t size, gputime_error *error) {
+  return cuda_backend.allocate(device, size, false, error);
+}
+
+bool cuda_copy(struct device *device, void *to, const void *from, size_t size,
+               gputime_error *error) {
+  struct cuda_device *cuda = (struct cuda_device *)device;
+  return IN_CONTEXT(cuda,
+                    CUDA(cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size, cuda->stream));
+}
+
+/* An event that missed its deadline is still in the stream, and so is not recorded again. */
+static bool record(struct cuda_device *cuda, CUevent event, uint64_t deadline_ns,
+                   struct stamp *stamp, gputime_error *error) {
+  stamp->before_ns = now_ns();
+  if (!cuda->stamp_pending && !CUDA(cuEventRecord, event, cuda->stream)) return false;
+  if (cuda->stamp_pending) stamp->before_ns = cuda->stamp_sent_ns;
+  cuda->stamp_sent_ns = stamp->before_ns;
+
+  CUresult result;
+  uint64_t start_ns = now_ns();
+  do {
+    result = cuda_driver.cuEventQuery(event);
+    stamp->after_ns = now_ns();
+    if (result == CUDA_ERROR_NOT_READY) back_off(8 * (stamp->after_ns - start_ns));
+  } while ((cuda->stamp_pending = result == CUDA_ERROR_NOT_READY) && stamp->after_ns < deadline_ns);
+  return cuda_check(result, "cuEventQuery", error);
+}
+
+/* An event gives only its distance from another, in a float. Over a quarter of a second that is
+ * still so exact that rounding to the grid mends it, and so a chain of them loses nothing. */
+static bool chain(struct cuda_device *cuda, struct stamp *stamp, gputime_error *error) {
+  const struct stamp *last = &cuda->last_stamp;
+  float ms;
+  stamp->ticks = 1ULL << 60;
+  stamp->lost_ns = last->lost_ns;
+  if (!last->ticks) return true;
+  if (!CUDA(cuEventElapsedTime, &ms, cuda->events[CUDA_LAST], cuda->events[CUDA_NEXT]))
+    return false;
+
+  double ns = (double)ms * MS, doubt_ns = 1 + (ns < 0 ? -ns : ns) * 0x1p-24;
+  int64_t whole_ns = (int64_t)(ns / GRID_NS + (ns < 0 ? -0.5 : 0.5)) * GRID_NS;
+  double off_ns = ns > (double)whole_ns ? ns - (double)whole_ns : (double)whole_ns - ns;
+  if (off_ns > doubt_ns || off_ns + doubt_ns >= GRID_NS) stamp->lost_ns += off_ns + doubt_ns;
+  stamp->ticks = last->ticks + (uint64_t)whole_ns;
+  return true;
+}
+
+static bool take_stamp(struct cuda_device *cuda, uint64_t deadline_ns, struct stamp *stamp,
+                       gputime_error *error) {
+  CUevent *events = cuda->events;
+  for (int i = CUDA_LAST; i <= CUDA_NEXT; i++)
+    if (!events[i] && !CUDA(cuEventCreate, &events[i], CU_EVENT_DEFAULT)) return false;
+  CUevent next = events[CUDA_NEXT];
+  if (!record(cuda, next, deadline_ns, stamp, error) || !chain(cuda, stamp, error)) return false;
+  events[CUDA_NEXT] = events[CUDA_LAST];
+  events[CUDA_LAST] = next;
+  cuda->last_stamp = *stamp;
+  return true;
+}
+
+bool cuda_stamp(struct device *device, uint64_t deadline_ns, struct stamp *stamp,
+                gputime_error *error) {
+  struct cuda_device *cuda = (struct cuda_device *)device;
+  return IN_CONTEXT(cuda, take_stamp(cuda, deadline_ns, stamp, error));
+}

@@ -1,0 +1,15 @@
+/* Copying memory that another processor may be reading. */
+#ifndef GPUTIME_WORDS_H
+#define GPUTIME_WORDS_H
+
+#include <gputime/detail/base.h>
+
+/* Both ends are aligned to 8 bytes, and each such word arrives whole. */
+static inline void copy_words(void *to, const void *from, size_t size) {
+  for (size_t i = 0; i < size / sizeof(uint64_t); i++)
+    __atomic_store_n((uint64_t *)to + i,
+                     __atomic_load_n((const uint64_t *)from + i, __ATOMIC_ACQUIRE),
+                     __ATOMIC_SEQ_CST);
+}
+
+#endif

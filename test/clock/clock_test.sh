@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# A clock that keeps itself in step inside running kernels, and the waits that its host can end.
+
+live() { expect 0 "$GPUTIME_PREFIX/test/clock/live_host" "$DEVICE" "$IMAGES/live_kernels" "$@"; }
+
+device_a_long_kernel_follows_a_drifting_counter() {
+  HSA_SIM_HZ=24.9925e6 HSA_SIM_REPORTED_HZ=25e6 live follows -300
+}
+
+device_with_manual_sync_a_page_stands_still() { live stands_still; }
+
+device_waits_end_in_each_way_and_are_reported() { live waits; }
+
+device_timeouts_outlast_a_trap() {
+  [[ $DEVICE != cpu ]] || skip "on the CPU a trap ends the process"
+  live trap
+}
+
+device_the_command_keeps_a_long_kernel_in_step() {
+  expect 0 gputime run "$IMAGES/long_run"
+  read -r bound held_bound _ <../out
+  same "$((bound < held_bound / 2))" 1
+}
+
+# The first page, which knows nothing of the drift, gains 400 ppm of 1.5 s on the clock.
+test_the_command_follows_a_drifting_counter() {
+  expect 0 gputime run --calibrate off --sim drift_ppm=400 "$IMAGES/long_run"
+  read -r bound _ gained <../out
+  same "$((bound < 100000 && gained > 500000))" 1
+}
+
+device_the_command_can_be_told_not_to_follow() {
+  expect 0 gputime run --no-follow "$IMAGES/long_run"
+  read -r bound held_bound gained <../out
+  same "$((bound > held_bound / 2 && gained <= 0))" 1
+}
