@@ -32,6 +32,14 @@ template <class T> static gputime_symbol gputime_symbol_of(const T &variable) {
 #ifdef GPUTIME_SYMBOL_OF
 __attribute__((weak, visibility("hidden"))) const gputime_symbol *gputime_symbols;
 
+#ifdef GPUTIME_CUDA_RUNTIME
+/* For a binding that looks into a shared library with dlsym(). */
+extern "C" __attribute__((__weak__, __visibility__("default"))) const gputime_symbol *
+gputime_get_symbols(void) {
+  return gputime_symbols;
+}
+#endif
+
 /* It runs before main(). */
 #define GPUTIME_LIST_SYMBOL(variable)                           \
   __attribute__((constructor)) static void gputime_list(void) { \
