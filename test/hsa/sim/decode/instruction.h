@@ -29,7 +29,7 @@ struct operand {
 // clang-format off
 #define ALU_OPS(X)                                                                                 \
   X(mov) X(cndmask) X(cselect) X(add) X(addc) X(sub) X(subb) X(mul) X(mul_hi) X(mad) X(abs)        \
-  X(min) X(max) X(min3) X(max3) X(med3) X(minmax) X(maxmin) X(minimum) X(maximum) X(sad)           \
+  X(min) X(max) X(min3) X(max3) X(med3) X(minmax) X(maxmin) X(minimum) X(maximum) X(sad) X(absdiff)\
   X(not) X(and) X(or) X(xor) X(nand) X(nor) X(xnor) X(andn1) X(andn2) X(orn2) X(lshl) X(lshr)      \
   X(add3) X(or3) X(xor3) X(xad) X(and_or) X(lshl_add) X(add_lshl) X(lshl_or) X(lshln_add)          \
   X(bfe) X(bfi) X(bfm) X(brev) X(bcnt) X(ff1) X(flbit) X(alignbit) X(alignbyte) X(perm) X(pack)    \

@@ -39,6 +39,7 @@ static bool parse_size(char *name, struct type *type) {
 static bool parse_name(struct instruction *in, char *name, struct type *type) {
   *type = (struct type){'u', cut(name, "_x2") ? 64 : 32};
   take_type(name, type);
+  if (!strcmp(name, "storexchg")) strcpy(name, "swap");
   in->op = skip(&name, "load") || skip(&name, "read")     ? OP_load
            : skip(&name, "store") || skip(&name, "write") ? OP_store
            : skip(&name, "bpermute")                      ? OP_bpermute

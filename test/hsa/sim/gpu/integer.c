@@ -58,6 +58,7 @@ static u64 logic(const struct instruction *in, enum op op, struct type type, con
   unsigned by = b & (type.bits - 1);
   switch (op) {
   case OP_abs: return (int64_t)a < 0 ? -a : a;
+  case OP_absdiff: return (int32_t)(a - b) < 0 ? b - a : a - b;
   case OP_not: return ~a;
   case OP_and: return a & b;
   case OP_or: return a | b;
