@@ -57,12 +57,17 @@ static bool write_device(void *context, void *to, const void *from, size_t size)
 
 /* The clock lasts as long as the process. `hz` is 0 unless the device is NVIDIA's. */
 static gputime_clock *open_clock(int number, uint64_t hz, gputime_error *error) {
-  /* On NVIDIA the last region has left its context current. */
-  gputime_clock *clock = hz ? gputime_open_cuda_context(NULL, NULL, NULL) : NULL;
-  if (clock || !(clock = gputime_open_sampler(sample, (void *)(intptr_t)number, hz, NULL, error)))
+  /* A vendor's back end syncs far better than a sampler. On NVIDIA the last region has left its
+   * context current; on AMD the device's memory tells which GPU it is. */
+  void *live = omp_target_alloc(sizeof(gputime_live), number);
+  gputime_clock *clock =
+      hz ? gputime_open_cuda_context(NULL, NULL, NULL) : gputime_open_hsa_owner(live, NULL, NULL);
+  if (clock) {
+    omp_target_free(live, number);
     return clock;
-  if (gputime_follow(clock, omp_target_alloc(sizeof(gputime_live), number), write_device, error))
-    return clock;
+  }
+  clock = gputime_open_sampler(sample, (void *)(intptr_t)number, hz, NULL, error);
+  if (!clock || gputime_follow(clock, live, write_device, error)) return clock;
   gputime_close(clock);
   return NULL;
 }

@@ -22,6 +22,10 @@ find_cuda() {
   cuda=(-isystem "$root/include" "-L$cuda_lib" "-L$cuda_stubs" "-Wl,-rpath,$cuda_lib" -lcuda)
 }
 
+find_wtime() {
+  mapfile -t wtime < <(PKG_CONFIG_PATH=$GPUTIME_PREFIX/lib/pkgconfig pkg-config --cflags --libs gputime-openmp | xargs -n 1 printf '%s\n')
+}
+
 # find_openmp gcc|clang: sets `openmp` to a compiler that offloads, and `wtime` to gputime's flags.
 # OPENMP_FLAGS_gcc and OPENMP_FLAGS_clang add to the first.
 find_openmp() {
@@ -35,5 +39,5 @@ find_openmp() {
     openmp=(clang-19 -fopenmp "--offload-arch=$gpu" -Wno-unknown-cuda-version
       -Wno-unused-command-line-argument "--libomptarget-nvptx-bc-path=$runtime" "-Wl,-rpath,$runtime" "${extra[@]}")
   fi
-  mapfile -t wtime < <(PKG_CONFIG_PATH=$GPUTIME_PREFIX/lib/pkgconfig pkg-config --cflags --libs gputime-openmp | xargs -n 1 printf '%s\n')
+  find_wtime
 }

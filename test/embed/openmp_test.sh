@@ -128,10 +128,3 @@ test_unified_shared_memory_leaves_a_read_as_it_is() {
     never_says ref_ptr
   done
 }
-
-test_it_compiles_for_amd_gpus() {
-  find_openmp clang || skip "clang cannot offload here"
-  for source in "$examples/openmp.c" "$GPUTIME_PREFIX/lib/gputime/openmp/wtime.c"; do
-    expect 0 clang-19 -fopenmp --offload-arch=gfx90a -nogpulib -O2 "${warnings[@]}" "${wtime[@]:0:2}" -c "$source"
-  done
-}

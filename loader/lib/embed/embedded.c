@@ -84,7 +84,8 @@ static bool attach_page(struct embedded *self, gputime_clock *clock, gputime_pag
 /* The same holder, moved on to its next page; the handle is null after the last. */
 static struct holder next_page(struct holder holder) {
   const gputime_symbol *symbol = holder.handle;
-  return (struct holder){holder.kind, holder.kind == HOLDER_SYMBOLS ? symbol->next : NULL};
+  holder.handle = holder.kind == HOLDER_SYMBOLS ? symbol->next : NULL;
+  return holder;
 }
 
 bool embedded_attach(const struct attacher *attacher, gputime_clock *clock, struct holder holder,
@@ -104,9 +105,11 @@ bool embedded_attach(const struct attacher *attacher, gputime_clock *clock, stru
   return true;
 }
 
-/* The caller names a device by its ordinal, or else by the vendor's handle. */
+/* The caller names a device by its ordinal, by an address in its memory, or else by the vendor's
+ * handle. */
 struct name {
   const int *ordinal;
+  const void *const *address;
   uint64_t handle;
 };
 
@@ -114,6 +117,7 @@ static struct device *join(const struct attacher *attacher, struct name name,
                            gputime_error *error) {
   /* A back end that was left out of the build says so when it is asked to count. */
   if (!attacher->join) return attacher->backend->count(&(int){0}, error), NULL;
+  if (name.address) return attacher->join_owner(*name.address, error);
   return name.ordinal ? attacher->join(*name.ordinal, error)
                       : attacher->backend->adopt(name.handle, error);
 }
@@ -146,6 +150,11 @@ gputime_clock *gputime_open_hsa_agent(uint64_t agent, const gputime_options *opt
   return open_clock(&hsa_attacher, (struct name){.handle = agent}, options, error);
 }
 
+gputime_clock *gputime_open_hsa_owner(const void *address, const gputime_options *options,
+                                      gputime_error *error) {
+  return open_clock(&hsa_attacher, (struct name){.address = &address}, options, error);
+}
+
 bool gputime_attach_cuda_module(gputime_clock *clock, struct CUmod_st *module,
                                 struct CUstream_st *stream, gputime_error *error) {
   (void)stream;
@@ -162,6 +171,12 @@ bool gputime_attach_cuda_symbols(gputime_clock *clock, const gputime_symbol *sym
                                  struct CUstream_st *stream, gputime_error *error) {
   (void)stream;
   return embedded_attach(&cuda_attacher, clock, (struct holder){HOLDER_SYMBOLS, symbols}, error);
+}
+
+bool gputime_attach_hip_symbols(gputime_clock *clock, const gputime_symbol *symbols,
+                                int (*exchange_device)(int), gputime_error *error) {
+  struct holder holder = {HOLDER_SYMBOLS, symbols, exchange_device};
+  return embedded_attach(&hsa_attacher, clock, holder, error);
 }
 
 bool gputime_attach_hsa_executable(gputime_clock *clock, uint64_t executable,

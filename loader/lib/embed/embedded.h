@@ -11,6 +11,7 @@
 struct holder {
   enum { HOLDER_MODULE, HOLDER_LIBRARY, HOLDER_SYMBOLS } kind;
   const void *handle;
+  int (*exchange_device)(int); /* For HIP's symbols; see gputime_attach_hip_symbols(). */
 };
 
 /* What embedding needs from a vendor, besides its back end. */
@@ -22,6 +23,8 @@ struct attacher {
   /* The device address of the holder's first page. Any number of threads may call it at once. */
   void *(*find_page)(struct device *device, struct holder holder, size_t *size,
                      gputime_error *error);
+  /* As join(), for the GPU whose memory this is. Only HSA has it. */
+  struct device *(*join_owner)(const void *address, gputime_error *error);
 };
 
 extern const struct attacher cuda_attacher, hsa_attacher;

@@ -86,6 +86,8 @@ static void close_device(struct device *device) {
 const struct backend hsa_backend = {
     .name = "hsa",
     .visible_variable = "ROCR_VISIBLE_DEVICES",
+    /* Or ROCr may write all of the GPU's memory to a file for each test that traps. */
+    .quick_start_variable = "HSA_DISABLE_COREDUMP_ON_EXCEPTION",
     .count = count_devices,
     .open = open_device,
     .adopt = adopt,

@@ -52,10 +52,11 @@ struct gpus {
 bool agent_list(struct gpus *gpus, gputime_error *error);
 bool agent_describe(struct gpu *gpu, gputime_error *error);
 
-/* visible.c: the GPUs that the user has chosen, by HIP's numbers. If there is none, both say why.
+/* visible.c: the GPUs that the user has chosen, by HIP's numbers. If there is none, each says why.
  */
 bool agent_count(int *count, gputime_error *error);
 bool agent_at(int ordinal, hsa_agent_t *agent, gputime_error *error);
+bool agent_ordinal(hsa_agent_t agent, int *ordinal, gputime_error *error);
 
 /* pool.c: a queue for the caller alone. Give it back, or NULL, in place of destroying it. It is
  * `idle` if all its packets have completed; otherwise it is destroyed, which stops them. */

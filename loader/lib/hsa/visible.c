@@ -67,3 +67,11 @@ bool agent_at(int ordinal, hsa_agent_t *agent, gputime_error *error) {
   *agent = gpus.agents[ordinal];
   return true;
 }
+
+bool agent_ordinal(hsa_agent_t agent, int *ordinal, gputime_error *error) {
+  struct gpus gpus = {0};
+  if (!visible_gpus(&gpus, error)) return false;
+  for (*ordinal = 0; *ordinal < gpus.count; ++*ordinal)
+    if (gpus.agents[*ordinal].handle == agent.handle) return true;
+  return fail(error, GPUTIME_INVALID, "%s hides this GPU from HIP", chooser());
+}

@@ -1,5 +1,5 @@
-/* Under nvcc and GCC's OpenMP each file has a page of its own. So each adds it to a list, through
- * which one call attaches to them all. */
+/* Under nvcc, hipcc and GCC's OpenMP each file has a page of its own. So each adds it to a list,
+ * through which one call attaches to them all. */
 #ifndef GPUTIME_SYMBOL_H
 #define GPUTIME_SYMBOL_H
 
@@ -7,7 +7,7 @@
 
 typedef struct gputime_symbol {
   const void *symbol; /* The variable's address on the host. */
-  /* Looks it up in the current context, with the caller's own CUDA runtime. Gives a cudaError_t. */
+  /* Looks it up in the current context, with the caller's own runtime. Gives its error code. */
   int (*find)(const void *symbol, void **address, size_t *size);
   const struct gputime_symbol *next;
 } gputime_symbol;
@@ -25,6 +25,15 @@ template <class T> static gputime_symbol gputime_symbol_of(const T &variable) {
   return {&variable, gputime_find_symbol, NULL};
 }
 #define GPUTIME_SYMBOL_OF gputime_symbol_of
+#elif defined(__HIP__) && !defined(__HIPCC_RTC__)
+#include <hip/hip_runtime_api.h>
+#define GPUTIME_HIP_RUNTIME 1
+
+static inline int gputime_find_symbol(const void *symbol, void **address, size_t *size) {
+  hipError_t result = hipGetSymbolAddress(address, symbol);
+  return result ? result : hipGetSymbolSize(size, symbol);
+}
+#define GPUTIME_SYMBOL_OF(variable) {&(variable), gputime_find_symbol, NULL}
 #elif defined(GPUTIME_GCC_OPENMP)
 #define GPUTIME_SYMBOL_OF(variable) {&(variable), NULL, NULL}
 #endif

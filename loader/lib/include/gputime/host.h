@@ -87,6 +87,10 @@ gputime_clock *gputime_open_cuda_context(struct CUctx_st *context, const gputime
 gputime_clock *gputime_open_hsa(int ordinal, const gputime_options *options, gputime_error *error);
 gputime_clock *gputime_open_hsa_agent(uint64_t agent, const gputime_options *options,
                                       gputime_error *error);
+/* The AMD GPU in whose own memory this address lies, for runtimes that number GPUs their own way.
+ */
+gputime_clock *gputime_open_hsa_owner(const void *address, const gputime_options *options,
+                                      gputime_error *error);
 gputime_clock *gputime_open_sampler(gputime_sampler *sample, void *context, uint64_t reported_hz,
                                     const gputime_options *options, gputime_error *error);
 void gputime_close(gputime_clock *clock);
@@ -131,6 +135,11 @@ bool gputime_attach_cuda_library(gputime_clock *clock, struct CUlib_st *library,
 /* Takes symbols of the CUDA runtime. gputime_attach_cuda(), below, supplies the program's own. */
 bool gputime_attach_cuda_symbols(gputime_clock *clock, const gputime_symbol *symbols,
                                  struct CUstream_st *stream, gputime_error *error);
+
+/* Takes symbols of HIP's runtime, and a function that makes a device current and returns the one
+ * that was. gputime_attach_hip(), below, supplies the program's own. */
+bool gputime_attach_hip_symbols(gputime_clock *clock, const gputime_symbol *symbols,
+                                int (*exchange_device)(int), gputime_error *error);
 
 /* `executable` is the `handle` of a frozen hsa_executable_t. */
 struct hsa_queue_s;
@@ -179,6 +188,25 @@ bool gputime_reset_waits(gputime_clock *clock, gputime_error *error);
 static inline bool gputime_attach_cuda(gputime_clock *clock, cudaStream_t stream,
                                        gputime_error *error) {
   return gputime_attach_cuda_symbols(clock, gputime_symbols, stream, error);
+}
+#endif
+
+#ifdef GPUTIME_HIP_RUNTIME
+/* `device` is as in hipSetDevice(). gputime_open_hsa() has the same numbers. */
+static inline gputime_clock *gputime_open_hip(int device, const gputime_options *options,
+                                              gputime_error *error) {
+  return gputime_open_hsa(device, options, error);
+}
+
+static inline int gputime_exchange_hip_device(int device) {
+  int current = device;
+  if (!hipGetDevice(&current) && current != device) (void)hipSetDevice(device);
+  return current;
+}
+
+/* Attaches to every file of this program, or of this shared library, that includes <gputime.h>. */
+static inline bool gputime_attach_hip(gputime_clock *clock, hipStream_t, gputime_error *error) {
+  return gputime_attach_hip_symbols(clock, gputime_symbols, gputime_exchange_hip_device, error);
 }
 #endif
 
