@@ -15,6 +15,8 @@ struct device_choice {
   int ordinal;
   gputime_options clock;
   gputime_shape shape; /* For a program, and for a test that gives none of its own. */
+  uint64_t heap_size;  /* For an image that calls malloc. */
+  uint64_t stack_size; /* For each thread, or 0 for what is usual on the device. */
 };
 
 /* What a worker knows from its start. It is a forked process, so pointers stay good. */

@@ -10,7 +10,8 @@ static void add_cpu_compile(strings *command, const char *name, const strings *o
 }
 
 static void add_cpu_link(strings *command) {
-  ADD(*command, "-shared", "-Wl,-z,defs,-Bsymbolic", "-T", our_file("cpu/image.ld"), "-lgcc");
+  ADD(*command, "-shared", "-Wl,-z,defs,-Bsymbolic", "-T", our_file("cpu/image.ld"), "-lgcc", "-L",
+      our_file("cpu"));
 }
 
 static void add_nvidia_compile(strings *command, const char *name, const strings *options) {

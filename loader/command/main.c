@@ -20,6 +20,8 @@ static const char HELP[] =
     "  --threads[-x|-y|-z] N          threads in a block (1)\n"
     "  --blocks[-x|-y|-z] N           blocks in the grid (1)\n"
     "  --timeout DURATION|off         for each test or benchmark (60s), or the program (off)\n"
+    "  --heap SIZE                    what malloc may hand out (1G)\n"
+    "  --stack SIZE                   for each thread (32K on NVIDIA, 16K on AMD, 8M on the CPU)\n"
     "  --calibrate DURATION|off       watch the clock this long first, or trust the driver\n"
     "  --no-follow                    sync the clock only between kernels\n"
     "  --sim hz=N[,reported=N|none][,start=TICKS][,drift_ppm=X][,step=TICKS]\n"

@@ -23,6 +23,8 @@ enum id {
   NO_FOLLOW,
   SIM,
   TIMEOUT,
+  HEAP,
+  STACK,
   ALSO_DISABLED,
   CFLAG,
   /* A rerun of one test repeats the flags above, and not these. */
@@ -66,6 +68,8 @@ static const struct flag {
     {"no-follow", no_argument, NO_FOLLOW, RUN | TEST | BENCH},
     {"sim", required_argument, SIM, RUN | TEST | INFO | BENCH},
     {"timeout", required_argument, TIMEOUT, RUN | TEST | BENCH},
+    {"heap", required_argument, HEAP, RUN | TEST | BENCH},
+    {"stack", required_argument, STACK, RUN | TEST | BENCH},
     {"cflag", required_argument, CFLAG, RUN | TEST | BENCH},
     {"trace", required_argument, TRACE, RUN | TEST},
     {"help", no_argument, HELP, RUN | TEST | INFO | BENCH},
@@ -144,6 +148,8 @@ static void apply(struct options *options, enum id id, const char *flag, const c
   case NO_FOLLOW: options->device.clock.manual_sync = true; break;
   case SIM: parse_sim(value); break;
   case TIMEOUT: plan->timeout_ns = parse_duration_or_off(flag, value); break;
+  case HEAP: options->device.heap_size = parse_size(flag, value); break;
+  case STACK: options->device.stack_size = parse_size(flag, value); break;
   case CFLAG: add_argument(&options->compile_flags, value); break;
   case HELP: print_help();
   case JSON: options->json = true; break;
@@ -259,7 +265,7 @@ static void apply_flags(struct options *options, enum command command, strings w
 }
 
 void parse_options(struct options *options, enum command command, int argc, char **argv) {
-  *options = (struct options){.device.shape = ONE_THREAD,
+  *options = (struct options){.device = {.shape = ONE_THREAD, .heap_size = 1 << 30},
                               .plan = {.benchmarks = command == BENCH,
                                        .filter = "*",
                                        .repeat = 1,

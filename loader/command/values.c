@@ -1,5 +1,6 @@
 #include "values.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,19 @@ uint64_t parse_duration_or_off(const char *flag, const char *value) {
         "\"off\"",
         flag, value);
   return ns;
+}
+
+uint64_t parse_size(const char *flag, const char *value) {
+  static const char UNITS[] = "KMGT";
+  char *end;
+  double size = strtod(value, &end);
+  end += strspn(end, " ");
+  const char *unit = *end ? strchr(UNITS, toupper((unsigned char)*end)) : NULL;
+  if (unit) size *= (double)(1ULL << 10 * (unit - UNITS + 1));
+  if (unit) end += strncasecmp(end + 1, "iB", 2) ? 1 : 2;
+  if (!is_blank(end + (toupper((unsigned char)*end) == 'B')) || !(size >= 0x1p10 && size <= 0x1p40))
+    die("%s: \"%s\" will not do; give a size from 1K to 1T, such as 64K or 2G", flag, value);
+  return (uint64_t)size;
 }
 
 void parse_device(struct options *options, const char *value) {

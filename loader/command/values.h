@@ -12,6 +12,9 @@ bool parse_switch(const char *flag, const char *value);
 /* 0 for "off". */
 uint64_t parse_duration_or_off(const char *flag, const char *value);
 
+/* Bytes, from 1 KiB to 1 TiB. K, M, G and T are powers of 1024, with or without "iB" or "B". */
+uint64_t parse_size(const char *flag, const char *value);
+
 void parse_device(struct options *options, const char *value);
 
 /* Sets the CPU target's counters. */

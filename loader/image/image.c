@@ -83,7 +83,10 @@ static bool read_symbols(struct image *image, Elf *elf) {
   Elf32_Word large_index;
   for (int i = 1; gelf_getsymshndx(data, indices, i, &symbol, &large_index); i++) {
     if (symbol.st_name >= strings.sh_size) return false;
-    if (symbol.st_shndx == SHN_UNDEF) continue;
+    if (symbol.st_shndx == SHN_UNDEF) {
+      image->calls_vendor_malloc |= !strcmp(names + symbol.st_name, "malloc");
+      continue;
+    }
     size_t index = symbol.st_shndx == SHN_XINDEX ? large_index : symbol.st_shndx;
     PUSH(image->symbols, (struct symbol){names + symbol.st_name, symbol.st_value, symbol.st_size,
                                          bytes_of(image, elf, &symbol, index),

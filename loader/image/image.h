@@ -37,6 +37,7 @@ struct image {
   gputime_descriptor descriptor; /* An image from another toolchain has none, and gets ours. */
   LIST(struct symbol) symbols;   /* Sorted by name. */
   test_list tests, benchmarks;   /* Suite by suite, in the order written. */
+  bool calls_vendor_malloc;      /* It leaves malloc for CUDA's driver to define. */
 };
 
 typedef LIST(struct image) images;

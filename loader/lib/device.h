@@ -8,11 +8,15 @@
 
 #define KERNEL_ARGUMENTS 6
 
+/* The message for a fault of that kind. It takes the size of the stack in KiB. */
+#define STACK_OVERFLOW "stack overflow: a thread needs more than %zu KiB; give a larger --stack"
+
 struct launch {
   void *kernel;
   gputime_shape shape;
   uint64_t arguments[KERNEL_ARGUMENTS]; /* The kernel may take fewer. */
   bool stamped;                         /* Have the hardware note its start and end, for times(). */
+  size_t stack_size;                    /* For each thread, or 0 to leave that to the back end. */
 };
 
 /* The hardware noted `ticks` at some moment between two readings of CLOCK_MONOTONIC. They count at
@@ -38,6 +42,7 @@ struct device {
 struct code {
   const void *bytes;
   size_t size;
+  size_t heap_size; /* If not 0, it calls the malloc of the vendor, which is to have this much. */
 };
 
 /* A list of these, ended by a null target, is what CMake's gputime_embed() makes. */
@@ -68,6 +73,8 @@ struct backend {
   void *(*allocate)(struct device *device, size_t size, bool shared, gputime_error *error);
   /* Zeroed device memory in which a running kernel sees what copy() writes. Free it as unshared. */
   void *(*allocate_live)(struct device *device, size_t size, gputime_error *error);
+  /* As allocate, but with any contents and never shared. A gigabyte costs nothing until used. */
+  void *(*reserve)(struct device *device, size_t size, gputime_error *error);
   void (*free)(struct device *device, void *address, bool shared);
   /* Copies, between kernels. Both are complete when they return. */
   bool (*write)(struct device *device, void *to, const void *from, size_t size,

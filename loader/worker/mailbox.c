@@ -1,5 +1,6 @@
 #include "mailbox.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,30 +8,73 @@
 #include "events.h"
 #include "lib/now.h"
 #include "printf.h"
+#include "scanf.h"
+#include "zone/zone.h"
 
 static void send_output(uint64_t stream, uint64_t thread, const char *text, size_t size) {
   event_send((struct event){.kind = EVENT_OUTPUT, .stream = (int)stream, .thread = thread}, text,
              size);
 }
 
-static int32_t answer_print(struct desk *desk, struct letter *letter, uint64_t thread) {
+static void warn_once(const char *function, const char *conversion) {
   static bool warned;
+  if (warned) return;
+  warned = true;
+  event_say((struct event){.kind = EVENT_NOTE}, "%s stopped at \"%.*s\", which it does not support",
+            function, (int)strcspn(conversion, " \n"), conversion);
+}
+
+static int32_t answer_print(struct desk *desk, struct letter *letter, uint64_t thread) {
   uint64_t stream = letter_word(letter);
   rewind(desk->out);
   const char *unsupported = print_formatted(desk->out, letter);
   fflush(desk->out);
   if (stream != GPUTIME_STRING) send_output(stream, thread, desk->printed, desk->printed_size);
-  if (unsupported && !warned) {
-    warned = true;
-    event_say((struct event){.kind = EVENT_NOTE},
-              "printf stopped at \"%.*s\", which it does not support",
-              (int)strcspn(unsupported, " \n"), unsupported);
-  }
+  if (unsupported) warn_once("printf", unsupported);
   return unsupported || desk->printed_size > INT32_MAX ? -1 : (int32_t)desk->printed_size;
 }
 
-static int32_t answer(struct mailbox *mailbox, struct desk *desk, gputime_slot *slot) {
-  struct letter letter = {desk->words.at, desk->words.at + desk->words.count};
+static int32_t answer_scan(FILE *out, struct letter *letter) {
+  int result;
+  const char *unsupported = scan_formatted(out, letter, &result);
+  if (unsupported) warn_once("scanf", unsupported);
+  return result;
+}
+
+static int32_t answer_parse_real(FILE *out, struct letter *letter) {
+  bool as_float = letter_word(letter);
+  const char *text = letter_text(letter, NULL);
+  char *end;
+  errno = 0;
+  double value = as_float ? strtof(text, &end) : strtod(text, &end);
+  gputime_parsed_real parsed = {value, (uint32_t)(end - text), errno == ERANGE};
+  return (int32_t)fwrite(&parsed, 1, sizeof parsed, out);
+}
+
+static int32_t answer_load_zone(FILE *out, struct letter *letter) {
+  char *warning;
+  struct gputime_zone *zone =
+      zone_load(letter_word(letter) ? letter_text(letter, NULL) : NULL, &warning);
+  if (warning) event_say((struct event){.kind = EVENT_NOTE}, "%s", warning);
+  size_t size = fwrite(zone, 1, zone_size(zone), out);
+  free(warning);
+  free(zone);
+  return (int32_t)size;
+}
+
+/* Keeps what `work` writes, for GPUTIME_FETCH. */
+static int32_t answer_with_bytes(struct desk *desk, struct letter *letter,
+                                 int32_t (*work)(FILE *, struct letter *)) {
+  rewind(desk->out);
+  int32_t result = work(desk->out, letter);
+  fflush(desk->out);
+  return result;
+}
+
+static int32_t answer(struct mailbox *mailbox, const words *all, int index) {
+  struct desk *desk = &mailbox->desks[index];
+  gputime_slot *slot = &mailbox->slots[index];
+  struct letter letter = {all->at, all->at + all->count};
   uint64_t subject = letter_word(&letter), thread = letter_word(&letter);
   if (!memcmp(&mailbox->shape, &ONE_THREAD, sizeof ONE_THREAD)) thread = ONLY_THREAD;
 
@@ -46,6 +90,9 @@ static int32_t answer(struct mailbox *mailbox, struct desk *desk, gputime_slot *
   case GPUTIME_PRINT: return answer_print(desk, &letter, thread);
   case GPUTIME_PRINT_PART:
     return join_print(thread, &letter) ? answer_print(desk, &letter, thread) : 0;
+  case GPUTIME_SCAN: return answer_with_bytes(desk, &letter, answer_scan);
+  case GPUTIME_PARSE_REAL: return answer_with_bytes(desk, &letter, answer_parse_real);
+  case GPUTIME_LOAD_ZONE: return answer_with_bytes(desk, &letter, answer_load_zone);
   case GPUTIME_FETCH: {
     uint64_t offset = letter_word(&letter),
              left = gputime_saturating_sub(desk->printed_size, offset);
@@ -85,6 +132,20 @@ static int32_t answer(struct mailbox *mailbox, struct desk *desk, gputime_slot *
   }
 }
 
+int32_t mailbox_answer(struct mailbox *mailbox, const words *letter) {
+  return answer(mailbox, letter, GPUTIME_SLOTS);
+}
+
+static bool serve_llvm(struct mailbox *mailbox) {
+  const struct port *port = mailbox->llvm.port;
+  if (!port || !port_is_ours(port)) return false;
+  pthread_mutex_lock(&mailbox->lock);
+  llvm_answer(&mailbox->llvm, mailbox);
+  pthread_mutex_unlock(&mailbox->lock);
+  events_flush();
+  return true;
+}
+
 static bool serve_slot(struct mailbox *mailbox, int index) {
   gputime_slot *slot = &mailbox->slots[index];
   struct desk *desk = &mailbox->desks[index];
@@ -94,7 +155,7 @@ static bool serve_slot(struct mailbox *mailbox, int index) {
     PUSH(desk->words, slot->words[i]);
   if (!(state & GPUTIME_MORE)) {
     pthread_mutex_lock(&mailbox->lock);
-    reply = (uint32_t)answer(mailbox, desk, slot);
+    reply = (uint32_t)answer(mailbox, &desk->words, index);
     pthread_mutex_unlock(&mailbox->lock);
     desk->words.count = 0;
     events_flush(); /* Before the thread goes on, for on the CPU it may take the process down. */
@@ -106,7 +167,7 @@ static bool serve_slot(struct mailbox *mailbox, int index) {
 static void *serve(void *argument) {
   struct mailbox *mailbox = argument;
   while (!mailbox->closing) {
-    bool served = false;
+    bool served = serve_llvm(mailbox);
     for (int i = 0; i < GPUTIME_SLOTS; i++) served |= serve_slot(mailbox, i);
     if (served) {
       mailbox->active_ns = now_ns();
@@ -121,10 +182,11 @@ static void *serve(void *argument) {
 bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error *error) {
   *mailbox = (struct mailbox){
       .lock = PTHREAD_MUTEX_INITIALIZER, .active_ns = now_ns(), .shape = ONE_THREAD};
-  size_t size = GPUTIME_SLOTS * sizeof(gputime_slot) + GPUTIME_STATUS_BITS * sizeof(uint64_t);
+  size_t size = GPUTIME_SLOTS * sizeof(gputime_slot) + (GPUTIME_STATUS_BITS + 1) * sizeof(uint64_t);
   if (!(mailbox->slots = device->backend->allocate(device, size, true, error))) return false;
   mailbox->returned = (uint64_t *)(mailbox->slots + GPUTIME_SLOTS);
-  for (struct desk *desk = mailbox->desks; desk < mailbox->desks + GPUTIME_SLOTS; desk++)
+  mailbox->overflowed = mailbox->returned + GPUTIME_STATUS_BITS;
+  for (struct desk *desk = mailbox->desks; desk < mailbox->desks + COUNT_OF(mailbox->desks); desk++)
     desk->out = need(open_memstream(&desk->printed, &desk->printed_size));
   int code = pthread_create(&mailbox->thread, NULL, serve, mailbox);
   return !code || fail(error, GPUTIME_FAILED, "cannot start a thread: %s", strerror(code));
@@ -133,10 +195,13 @@ bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error 
 void mailbox_close(struct mailbox *mailbox, struct device *device) {
   mailbox->closing = true;
   pthread_join(mailbox->thread, NULL);
-  for (struct desk *desk = mailbox->desks; desk < mailbox->desks + GPUTIME_SLOTS; desk++) {
+  for (struct desk *desk = mailbox->desks; desk < mailbox->desks + COUNT_OF(mailbox->desks);
+       desk++) {
     fclose(desk->out);
     free(desk->printed);
     free(desk->words.at);
   }
+  if (mailbox->llvm.port) device->backend->free(device, mailbox->llvm.port, true);
+  free(mailbox->llvm.taken);
   device->backend->free(device, mailbox->slots, true);
 }

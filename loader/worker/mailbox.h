@@ -10,10 +10,14 @@
 
 #include "lib/device.h"
 #include "util/util.h"
+#include "llvm/server.h"
+
+typedef LIST(uint64_t) words;
 
 struct mailbox {
   gputime_slot *slots;
-  uint64_t *returned; /* For _start: a word for each bit of the status, in the same allocation. */
+  uint64_t *returned;   /* For _start: a word for each bit of the status, in the same allocation. */
+  uint64_t *overflowed; /* For a gputime_stack, after those. */
   pthread_t thread;
   atomic_bool closing;
   _Atomic uint64_t active_ns; /* When a kernel last started or a letter last came. */
@@ -27,16 +31,20 @@ struct mailbox {
   bool failed; /* Some check has failed since the mailbox was opened. */
   bool exiting, handlers_done, aborted;
   int exit_status;
+  struct llvm_server llvm; /* Its port is null until an image of LLVM's comes. */
 
   struct desk {
-    LIST(uint64_t) words; /* The parts so far. */
-    FILE *out;            /* Writes to `printed`. */
+    words words; /* The parts so far. */
+    FILE *out;   /* Writes to `printed`. */
     char *printed;
     size_t printed_size;
-  } desks[GPUTIME_SLOTS];
+  } desks[GPUTIME_SLOTS + 1]; /* The last is for mailbox_answer(). */
 };
 
 bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error *error);
 void mailbox_close(struct mailbox *mailbox, struct device *device);
+
+/* Answers a letter that came by another way, and needs no GPUTIME_FETCH. The lock must be held. */
+int32_t mailbox_answer(struct mailbox *mailbox, const words *letter);
 
 #endif

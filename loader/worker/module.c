@@ -7,14 +7,19 @@
 #include "lib/embed/attach.h"
 
 void module_give_up(const struct module *module, const gputime_error *error) {
+  const struct runtime *runtime = module->runtime;
+  if (__atomic_load_n(runtime->mailbox.overflowed, __ATOMIC_ACQUIRE))
+    worker_end(EVENT_CRASHED, 0, text(STACK_OVERFLOW, (runtime->stack_size ?: NVIDIA_STACK) >> 10));
   if (error->status == GPUTIME_FAULT) worker_end(EVENT_CRASHED, 0, error->message);
   worker_end(EVENT_REFUSED, 0, text("%s: %s", module->image->path, error->message));
 }
 
 void module_load(struct module *module, struct runtime *runtime, const struct image *image) {
   gputime_error error;
+  struct code code = image->code;
+  if (image->calls_vendor_malloc) code.heap_size = runtime->heap_size;
   *module = (struct module){runtime, image,
-                            runtime->device->backend->load(runtime->device, image->code, &error)};
+                            runtime->device->backend->load(runtime->device, code, &error)};
   if (!module->handle) module_give_up(module, &error);
 }
 

@@ -5,6 +5,10 @@
 
 #include "runtime.h"
 
+/* For an NVIDIA image that recurses. The driver sets this much aside for each thread that the GPU
+ * can hold: 8 GiB on an H100. */
+#define NVIDIA_STACK (32 << 10)
+
 struct module {
   struct runtime *runtime;
   const struct image *image;
@@ -13,6 +17,7 @@ struct module {
   gputime_page page;      /* The last that it was given. */
   uint64_t local_threads; /* How many threads the per-thread storage has room for. */
   uint64_t spans;         /* Its span buffer, if it has spans and is traced. */
+  uint64_t stack_size;    /* For its launches. */
 };
 
 void module_load(struct module *module, struct runtime *runtime, const struct image *image);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <errno.h>
 #include <gputime/abi/format.h>
 
 #include "util/util.h"
@@ -27,6 +28,7 @@ static bool convert(FILE *out, const char *specifier, gputime_conversion convers
   case GPUTIME_ARGUMENT_DOUBLE: return CONVERT(word.real) >= 0;
   case GPUTIME_ARGUMENT_LONG_DOUBLE: return CONVERT((long double)word.real) >= 0;
   case GPUTIME_ARGUMENT_POINTER: return CONVERT((void *)word.bits) >= 0;
+  case GPUTIME_ARGUMENT_ERRNO: errno = (int)word.bits; return CONVERT(0) >= 0;
   default: {
     const char *text = word.bits ? letter_text(letter, NULL) : "(null)";
     return CONVERT(text) >= 0;

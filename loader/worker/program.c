@@ -51,6 +51,7 @@ bool program_run(struct program *program, const char *kernel, struct launch laun
   pthread_mutex_lock(&mailbox->lock);
   mailbox->shape = launch.shape;
   pthread_mutex_unlock(&mailbox->lock);
+  launch.stack_size = program->module.stack_size;
   launch.stamped = program->module.runtime->traced;
   uint64_t since_ns = program->sent_ns = mailbox->active_ns = now_ns();
   if (!device->backend->launch(device, &launch, error)) {
@@ -96,11 +97,14 @@ static uint64_t copy_strings(struct program *program, char *const *list, uint64_
 
 void program_load(struct program *program, struct runtime *runtime, const struct image *image,
                   char *const *argv) {
-  if (image_symbol(image, "__llvm_rpc_client") || image_symbol(image, "__llvm_libc_rpc_client"))
-    worker_end(EVENT_ERROR, 0,
-               text("%s: it needs LLVM libc's RPC server, which gputime does not have; run it with "
-                    "llvm-gpu-loader, or rebuild it with `gputime cc`",
-                    image->path));
+  const struct symbol *client = image_symbol(image, LLVM_CLIENT_SYMBOL);
+  if (client ? client->size != sizeof(struct llvm_client)
+             : image_symbol(image, "__llvm_libc_rpc_client") != NULL)
+    worker_end(
+        EVENT_ERROR, 0,
+        text("%s: it needs LLVM libc's RPC server, in another version than 22's; run it with "
+             "its own llvm-gpu-loader, or rebuild it with `gputime cc`",
+             image->path));
   *program = (struct program){0};
   module_load(&program->module, runtime, image);
   supply_once(&program->module);

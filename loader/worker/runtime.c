@@ -96,6 +96,8 @@ void runtime_open(struct runtime *runtime, const struct assignment *assignment,
   const struct device_choice *choice = &assignment->device;
   events_open(channel);
   runtime->traced = assignment->traced;
+  runtime->heap_size = assignment->device.heap_size;
+  runtime->stack_size = assignment->device.stack_size;
   for (char **entry = environ; *entry; entry++) PUSH(runtime->environment, *entry);
   PUSH(runtime->environment, NULL);
   if (choice->backend->quick_start_variable)

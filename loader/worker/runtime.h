@@ -16,7 +16,8 @@ struct runtime {
   uint64_t speed_checked_ns;
   struct mailbox mailbox;
   bool traced;
-  LIST(char *) environment; /* As the user gave it: the worker adds to its own. */
+  uint64_t heap_size, stack_size; /* From the device_choice. */
+  LIST(char *) environment;       /* As the user gave it: the worker adds to its own. */
 };
 
 struct device *open_chosen_device(const struct device_choice *choice, gputime_error *error);

@@ -72,6 +72,62 @@ static void supply_zone(struct module *module) {
   supply(module, GPUTIME_ZONE_SYMBOL, module_allocate(module, zone, zone_size(zone)));
 }
 
+static uint64_t reserve_heap(struct module *module, uint64_t size) {
+  struct device *device = module->runtime->device;
+  gputime_error error;
+  void *heap = device->backend->reserve(device, size, &error);
+  if (!heap) {
+    fail(&error, error.status, "the device has no room for its --heap; give a smaller one: %s",
+         error.message);
+    module_give_up(module, &error);
+  }
+  PUSH(module->allocations, heap);
+  return (uintptr_t)heap;
+}
+
+/* The heap's own records get a page more, so that one block can have all that was asked for. */
+static void supply_heap(struct module *module) {
+  struct device *device = module->runtime->device;
+  gputime_error error;
+  uint64_t size = module->runtime->heap_size / 16 * 16 + 4096, heap = reserve_heap(module, size);
+  if (!device->backend->write(device, (void *)heap, &size, sizeof size, &error))
+    module_give_up(module, &error);
+  supply(module, GPUTIME_HEAP_SYMBOL, heap);
+}
+
+static void supply_stack(struct module *module) {
+  gputime_stack stack;
+  module_read(module, GPUTIME_STACK_SYMBOL, &stack, sizeof stack);
+  stack.overflowed = (uintptr_t)module->runtime->mailbox.overflowed;
+  stack.size = module->stack_size ?: NVIDIA_STACK;
+  module_write(module, GPUTIME_STACK_SYMBOL, &stack, sizeof stack);
+  module->stack_size = stack.size + stack.margin;
+}
+
+/* Nothing in such an image says whether it recurses, or asks the host for memory. */
+static void supply_llvm(struct module *module) {
+  struct device *device = module->runtime->device;
+  struct mailbox *mailbox = &module->runtime->mailbox;
+  gputime_error error;
+  struct port *port =
+      mailbox->llvm.port ?: device->backend->allocate(device, sizeof *port, true, &error);
+  if (!port) module_give_up(module, &error);
+  struct llvm_client client = {1, &port->host_flag, &port->device_flag, &port->lanes,
+                               port->packets};
+  module_write(module, LLVM_CLIENT_SYMBOL, &client, sizeof client);
+  if (device->backend == &cuda_backend && !module->stack_size) module->stack_size = NVIDIA_STACK;
+
+  uint64_t slabs = (module->runtime->heap_size + LLVM_SLAB - 1) / LLVM_SLAB;
+  uint64_t heap = reserve_heap(module, (slabs + 1) * LLVM_SLAB);
+  pthread_mutex_lock(&mailbox->lock);
+  free(mailbox->llvm.taken);
+  mailbox->llvm.taken = need(calloc(slabs, sizeof *mailbox->llvm.taken));
+  mailbox->llvm.heap = (heap + LLVM_SLAB - 1) / LLVM_SLAB * LLVM_SLAB;
+  mailbox->llvm.slabs = slabs;
+  mailbox->llvm.port = port;
+  pthread_mutex_unlock(&mailbox->lock);
+}
+
 void supply_once(struct module *module) {
   if (module->runtime->traced && needs(module, GPUTIME_NEEDS_SPANS))
     supply(module, GPUTIME_SPANS_SYMBOL,
@@ -79,6 +135,10 @@ void supply_once(struct module *module) {
   if (needs(module, GPUTIME_NEEDS_ZONE)) supply_zone(module);
   if (needs(module, GPUTIME_NEEDS_MAILBOX))
     supply(module, GPUTIME_MAILBOX_SYMBOL, (uintptr_t)module->runtime->mailbox.slots);
+  if (needs(module, GPUTIME_NEEDS_HEAP)) supply_heap(module);
+  module->stack_size = module->runtime->stack_size;
+  if (needs(module, GPUTIME_NEEDS_STACK)) supply_stack(module);
+  if (image_symbol(module->image, LLVM_CLIENT_SYMBOL)) supply_llvm(module);
   supply(module, "__llvm_libc_clock_freq", module->runtime->page.frequency_hz);
   supply_array(module, "__init_array_object_", "__init_array_start", "__init_array_end");
   supply_array(module, "__fini_array_object_", "__fini_array_start", "__fini_array_end");

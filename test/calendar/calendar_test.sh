@@ -16,6 +16,7 @@ device_calendar_core_works_in_cuda() {
 sample_matches_glibc() {
   local run=(--blocks 2112 --threads 256 "$IMAGES/sample" big) native=(big)
   ! on_host_threads || run=(--blocks 2 --threads 4 "$IMAGES/sample") native=()
+  [[ -z ${HSA_SIMULATED-} ]] || run+=(small) native=(small)
   TZ=$1 expect 0 gputime run "${run[@]}"
   counts '^[a-z]+ +[0-9a-f]{16}$' 7
   prints "$(TZ=$1 "$GPUTIME_PREFIX/glibc/sample" "${native[@]}")"
@@ -44,10 +45,10 @@ device_sample_prints_what_glibc_prints_from_slim_files() {
 }
 
 device_unknown_zone_gives_utc_and_one_line() {
-  TZ=UTC expect 0 gputime run "$IMAGES/sample"
+  TZ=UTC expect 0 gputime run "$IMAGES/sample" small
   local in_utc
   in_utc=$(cat ../out)
-  TZ=europe/berlin expect 0 gputime run "$IMAGES/sample"
+  TZ=europe/berlin expect 0 gputime run "$IMAGES/sample" small
   prints "$in_utc"
   warns '^gputime: no time zone "europe/berlin", so local time is UTC'
   same "$(wc -l <../err)" 1

@@ -85,7 +85,7 @@ CASE(a_pipe_with_no_writer_does_not_stall) {
 CASE(stray_characters_show_in_the_warning) {
   expect("Town\r", "UTC", "no time zone \"Town\\r\", so");
   expect("Town\r", "UTC", "/Town\\r: No such file");
-  expect("Town\n\t\33\177", "UTC", "\"Town\\n\\t\\033\\177\"");
+  expect("Town\n\t\33\177", "UTC", "\"Town\\n\\t\\x1B\\x7F\"");
   expect("Zürich", "UTC", "\"Zürich\"");
   expect("JST-9 ", "UTC", "white space");
   expect("CET-1CEST,M3.5.0,M10.5.0/3\r", "UTC", "white space");

@@ -1,6 +1,7 @@
 /* Standard C that must print the same with glibc and as an image, on any number of threads.
  * Threads draw seeded cases from a counter and add up digests; the last to finish prints. The
- * argument "big" gives enough cases for every thread of a GPU. */
+ * argument "big" gives enough cases for every thread of a GPU, and "small" few enough to simulate.
+ */
 #include "random.h"
 
 #include <errno.h>
@@ -60,7 +61,7 @@ int main(int argc, char **argv) {
   static uint64_t drawn;
   static uint64_t finished;
   static uint64_t sums[KINDS];
-  uint64_t cases = argc > 1 && *argv[1] == 'b' ? 1 << 20 : 1 << 14;
+  uint64_t cases = argc < 2 ? 1 << 14 : *argv[1] == 'b' ? 1 << 20 : 1 << 10;
   for (uint64_t index; (index = __atomic_fetch_add(&drawn, 1, __ATOMIC_RELAXED)) < cases;) {
     uint64_t digests[KINDS];
     digest_case(index, digests);

@@ -16,8 +16,11 @@ device_suite_passes_on_a_grid() {
 }
 
 device_library_gives_what_glibc_does() {
-  expect 0 gputime run "$IMAGES/like_glibc"
-  "$GPUTIME_PREFIX/glibc/like_glibc" | diff - ../out || fail "< is glibc's, > is ours"
+  printf ' 12 runs\r\nlonger than a line\n\nend' >input
+  expect 0 gputime run "$IMAGES/like_glibc" <input
+  cat ../out ../err >ours
+  "$GPUTIME_PREFIX/glibc/like_glibc" <input >theirs 2>errors
+  cat theirs errors | diff - ours >../out || fail "< is glibc's, > is ours"
 }
 
 device_suite_is_clean_under_compute_sanitizer() {

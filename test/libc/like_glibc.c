@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #define EACH_OF(type, name, ...)               \
   static const type name##s[] = {__VA_ARGS__}; \
@@ -14,10 +15,16 @@
 typedef const char *text;
 
 static void characters(void) {
-  for (int c = EOF; c < 256; c++)
-    printf("%d: %d%d%d%d%d%d%d%d%d%d%d%d %d %d\n", c, !isalnum(c), !isalpha(c), !isblank(c),
-           !iscntrl(c), !isdigit(c), !isgraph(c), !islower(c), !isprint(c), !ispunct(c),
-           !isspace(c), !isupper(c), !isxdigit(c), tolower(c), toupper(c));
+  typedef int (*class)(int);
+  EACH_OF(class, is, isalnum, isalpha, isblank, iscntrl, isdigit, isgraph, islower, isprint,
+          ispunct, isspace, isupper, isxdigit) {
+    char members[258] = "";
+    for (int c = EOF; c < 256; c++) members[c + 1] = (*is)(c) ? '1' : '0';
+    puts(members);
+  }
+  unsigned long hash = 0;
+  for (int c = EOF; c < 256; c++) hash = hash * 31 + (unsigned)(tolower(c) * 256 + toupper(c));
+  printf("cases %lx\n", hash);
 }
 
 static void whole_numbers(void) {
@@ -26,15 +33,84 @@ static void whole_numbers(void) {
           "-9223372036854775809", "18446744073709551615", "18446744073709551616",
           "-18446744073709551616", "36893488147419103232") {
     EACH_OF(int, base, 0, 2, 10, 16, 36) {
-      char *end;
+      char *end, *unsigned_end;
       errno = 0;
       long value = strtol(*number, &end, *base);
-      printf("%s in base %d: %ld %td %d, ", *number, *base, value, end - *number, errno);
+      int error = errno;
       errno = 0;
-      unsigned long magnitude = strtoul(*number, &end, *base);
-      printf("%lu %td %d\n", magnitude, end - *number, errno);
+      unsigned long magnitude = strtoul(*number, &unsigned_end, *base);
+      printf("%s in base %d: %ld %td %d, %lu %td %d\n", *number, *base, value, end - *number, error,
+             magnitude, unsigned_end - *number, errno);
     }
   }
+}
+
+static void real_numbers(void) {
+  EACH_OF(text, number, "", " 1.5e3x", "-0x1.8p1", "1e", ".", "1e999", "1e-400", "nan(1_a) ",
+          "-Infinity!", "0.1", "1.00000005960464477539062500001", "2.2250738585072011e-308,7") {
+    char *end;
+    errno = 0;
+    double value = strtod(*number, &end);
+    printf("%s: %a %td %d, ", *number, value, end - *number, errno);
+    printf("%a\n", (double)strtof(*number, NULL));
+  }
+}
+
+// NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion)
+static void scanning(void) {
+  EACH_OF(text, input, "", "  ", "x", "-7 300 0x1f 2.5 1e3 4% ab]c,defghij", "1 2 3 4 5 6 7",
+          "9 8 7 z") {
+    struct {
+      int i, used;
+      unsigned char byte, after_byte;
+      long l;
+      float f;
+      long double big;
+      char set[8], two[3], word[4];
+    } got = {};
+    int count = sscanf(*input, "%d%hhu%li %f%Lg %*d%% %7[]a-c],%2c%3s%n", &got.i, &got.byte, &got.l,
+                       &got.f, &got.big, got.set, got.two, got.word, &got.used);
+    printf("%d: %d %d %d %ld %g %Lg %s %s %s %d\n", count, got.i, got.byte, got.after_byte, got.l,
+           (double)got.f, got.big, got.set, got.two, got.word, got.used);
+  }
+  /* The test gives the input. */
+  int runs = 0;
+  char line[6];
+  printf("%d ", scanf("%d runs", &runs));
+  printf("%d %d\n", runs, getchar());
+  while (fgets(line, sizeof line, stdin)) printf("[%s]", line);
+  printf("%d\n", getchar());
+}
+// NOLINTEND(bugprone-unchecked-string-to-number-conversion)
+
+static void errors(void) {
+  errno = EOVERFLOW;
+  printf("%m, %-12.5m|");
+  EACH_OF(int, code, ENOMEM, 0, EILSEQ, -3) puts(strerror(*code));
+  printf("%d\n", errno);
+  perror("prefix");
+  errno = EDOM;
+  perror(NULL);
+}
+
+static void environment(void) {
+  const time_t summer = 1720000000;
+  struct tm times[4];
+  EACH_OF(text, zone, "EST5EDT,M3.2.0,M11.1.0", "<+0545>-5:45", "UTC0", "EST5EDT,M3.2.0,M11.1.0") {
+    setenv("TZ", *zone, 1);
+    tzset();
+    struct tm *tm = localtime_r(&summer, &times[zone - zones]);
+    printf("%s %ld %d %ld\n", tzname[1], timezone, daylight, timelocal(tm) - summer);
+  }
+  for (int i = 0; i < 4; i++) printf("%d %s\n", times[i].tm_hour, times[i].tm_zone);
+  static char entry[] = "TZ=JST-9";
+  putenv(entry);
+  puts(ctime(&summer));
+  unsetenv("TZ");
+  printf("%d %s", !getenv("TZ"), ctime(&summer));
+  setenv("NEW_NAME", "one", 0);
+  setenv("NEW_NAME", "two", 0);
+  printf("%s %d\n", getenv("NEW_NAME"), setenv("A=B", "", 1));
 }
 
 // NOLINTBEGIN(misc-predictable-rand, bugprone-random-generator-seed)
@@ -118,6 +194,10 @@ static void mathematics(float x, float y) {
 int main(void) {
   characters();
   whole_numbers();
+  real_numbers();
+  scanning();
+  errors();
+  environment();
   random_numbers();
   sorting();
   words();

@@ -66,6 +66,11 @@ static void close_device(struct device *device) {
   free(cuda);
 }
 
+static void *reserve(struct device *device, size_t size, gputime_error *error) {
+  CUdeviceptr address;
+  return IN_CONTEXT(cuda_of(device), CUDA(cuMemAlloc, &address, size)) ? (void *)address : NULL;
+}
+
 /* With unified addressing, pinned host memory has the same address on both sides. */
 static void *allocate(struct device *device, size_t size, bool shared, gputime_error *error) {
   struct cuda_device *cuda = cuda_of(device);
@@ -117,10 +122,22 @@ static bool suits(const struct cuda_device *cuda, struct code code, gputime_erro
              sm, cuda->device.target, cuda->device.target);
 }
 
+/* Raises one of the context's limits, unless `size` is 0. `flag` is how the user sets it. */
+static bool raise_limit(CUlimit limit, size_t size, const char *flag, gputime_error *error) {
+  size_t now;
+  if (!size || (CUDA(cuCtxGetLimit, &now, limit) && now >= size)) return true;
+  return CUDA(cuCtxSetLimit, limit, size) ||
+         fail(error, GPUTIME_FAILED, "the GPU has no room for its %s; give a smaller one: %s", flag,
+              error->message);
+}
+
 static void *load(struct device *device, struct code code, gputime_error *error) {
   struct cuda_device *cuda = cuda_of(device);
   CUmodule module;
-  return suits(cuda, code, error) && IN_CONTEXT(cuda, CUDA(cuModuleLoadData, &module, code.bytes))
+  return suits(cuda, code, error) &&
+                 IN_CONTEXT(cuda, raise_limit(CU_LIMIT_MALLOC_HEAP_SIZE, code.heap_size, "--heap",
+                                              error) &&
+                                      CUDA(cuModuleLoadData, &module, code.bytes))
              ? module
              : NULL;
 }
@@ -171,7 +188,9 @@ static bool launch_kernel(struct device *device, const struct launch *launch,
   void *arguments[KERNEL_ARGUMENTS];
   for (int i = 0; i < KERNEL_ARGUMENTS; i++) arguments[i] = (void *)&launch->arguments[i];
   return IN_CONTEXT(
-      cuda, fits(launch, error) && (!launch->stamped || cuda_stamp_start(cuda, error)) &&
+      cuda, fits(launch, error) &&
+                raise_limit(CU_LIMIT_STACK_SIZE, launch->stack_size, "--stack", error) &&
+                (!launch->stamped || cuda_stamp_start(cuda, error)) &&
                 CUDA(cuLaunchKernel, launch->kernel, blocks[0], blocks[1], blocks[2], threads[0],
                      threads[1], threads[2], 0, cuda->stream, arguments, NULL) &&
                 (!launch->stamped || cuda_stamp_end(cuda, error)));
@@ -201,6 +220,7 @@ const struct backend cuda_backend = {
     .close = close_device,
     .allocate = allocate,
     .allocate_live = cuda_allocate_live,
+    .reserve = reserve,
     .free = free_memory,
     .write = write_memory,
     .read = read_memory,

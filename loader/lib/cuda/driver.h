@@ -13,9 +13,11 @@ CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
 #define CUDA_FUNCTIONS(X)        \
   X(cuCtxGetCurrent)             \
   X(cuCtxGetDevice)              \
+  X(cuCtxGetLimit)               \
   X(cuCtxGetStreamPriorityRange) \
   X(cuCtxPopCurrent)             \
   X(cuCtxPushCurrent)            \
+  X(cuCtxSetLimit)               \
   X(cuDeviceGet)                 \
   X(cuDeviceGetAttribute)        \
   X(cuDeviceGetCount)            \

@@ -95,6 +95,7 @@ const struct backend hsa_backend = {
     .close = close_device,
     .allocate = gpu_allocate,
     .allocate_live = gpu_allocate_live,
+    .reserve = gpu_reserve,
     .free = gpu_free,
     .write = gpu_write,
     .read = gpu_read,

@@ -9,6 +9,9 @@
  * such kernels until code object version 5 left the choice to the loader. */
 #define DYNAMIC_STACK_BYTES (16 << 10)
 
+/* A wave of 64 lanes may have just under 8 MiB, and a kernel has a frame of its own. */
+#define LARGEST_STACK_BYTES (120 << 10)
+
 #define DIMENSIONS 3
 
 static bool fits(const struct kernel *kernel, const gputime_shape *shape, gputime_error *error) {
@@ -51,6 +54,8 @@ bool dispatch_prepare(struct gpu *gpu, const struct launch *launch,
                       hsa_kernel_dispatch_packet_t *packet, gputime_error *error) {
   const struct kernel *kernel = launch->kernel;
   const uint32_t *blocks = launch->shape.blocks, *threads = launch->shape.threads;
+  if (kernel->dynamic_stack && launch->stack_size > LARGEST_STACK_BYTES)
+    return fail(error, GPUTIME_FAILED, "an AMD GPU gives a thread at most 120K of --stack");
   if (!fits(kernel, &launch->shape, error) || !gpu_need_buffers(gpu, error)) return false;
   fill_kernargs(gpu, launch);
   *packet = (hsa_kernel_dispatch_packet_t){
@@ -62,7 +67,8 @@ bool dispatch_prepare(struct gpu *gpu, const struct launch *launch,
       .grid_size_y = blocks[1] * threads[1],
       .grid_size_z = blocks[2] * threads[2],
       .private_segment_size =
-          kernel->private_bytes + (kernel->dynamic_stack ? DYNAMIC_STACK_BYTES : 0),
+          kernel->private_bytes +
+          (kernel->dynamic_stack ? (uint32_t)(launch->stack_size ?: DYNAMIC_STACK_BYTES) : 0),
       .group_segment_size = kernel->group_bytes,
       .kernel_object = kernel->object,
       .kernarg_address = gpu->buffers->kernargs,

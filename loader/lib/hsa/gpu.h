@@ -64,6 +64,7 @@ struct queue *queue_take(hsa_agent_t agent, bool profiling, gputime_error *error
 void queue_give_back(struct queue *queue, bool idle);
 
 /* memory.c */
+void *gpu_reserve(struct device *device, size_t size, gputime_error *error);
 void *gpu_allocate(struct device *device, size_t size, bool shared, gputime_error *error);
 void *gpu_allocate_live(struct device *device, size_t size, gputime_error *error);
 void gpu_free(struct device *device, void *address, bool shared);

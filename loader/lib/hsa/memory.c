@@ -11,7 +11,7 @@ void gpu_free(struct device *device, void *address, bool shared) {
   rocr.hsa_amd_memory_pool_free(address);
 }
 
-static void *allocate_in(struct gpu *gpu, hsa_amd_memory_pool_t pool, size_t size,
+static void *allocate_in(struct gpu *gpu, hsa_amd_memory_pool_t pool, size_t size, bool zeroed,
                          gputime_error *error) {
   size_t words = size / 4 + (size % 4 || !size); /* A fill goes by words. */
   void *address;
@@ -19,22 +19,26 @@ static void *allocate_in(struct gpu *gpu, hsa_amd_memory_pool_t pool, size_t siz
       !ROCR(hsa_amd_memory_pool_allocate, pool, 4 * words, 0, &address))
     return NULL;
   if (pool.handle != gpu->host_pool.handle) {
-    if (ROCR(hsa_amd_memory_fill, address, 0, words)) return address;
+    if (!zeroed || ROCR(hsa_amd_memory_fill, address, 0, words)) return address;
   } else if (ROCR(hsa_amd_agents_allow_access, 1, &gpu->agent, NULL, address)) {
-    return memset(address, 0, size);
+    return zeroed ? memset(address, 0, size) : address;
   }
   rocr.hsa_amd_memory_pool_free(address);
   return NULL;
 }
 
+void *gpu_reserve(struct device *device, size_t size, gputime_error *error) {
+  return allocate_in(gpu_of(device), gpu_of(device)->device_pool, size, false, error);
+}
+
 void *gpu_allocate(struct device *device, size_t size, bool shared, gputime_error *error) {
   struct gpu *gpu = gpu_of(device);
-  return allocate_in(gpu, shared ? gpu->host_pool : gpu->device_pool, size, error);
+  return allocate_in(gpu, shared ? gpu->host_pool : gpu->device_pool, size, true, error);
 }
 
 /* Only fine-grained memory is coherent while a kernel runs. */
 void *gpu_allocate_live(struct device *device, size_t size, gputime_error *error) {
-  return allocate_in(gpu_of(device), gpu_of(device)->live_pool, size, error);
+  return allocate_in(gpu_of(device), gpu_of(device)->live_pool, size, true, error);
 }
 
 bool gpu_need_buffers(struct gpu *gpu, gputime_error *error) {

@@ -18,6 +18,7 @@ struct cpu_device {
   struct device device;
   struct lanes *lanes;
   struct lane_times times;
+  bool has_shared_memory; /* The image that was loaded last uses some. */
 };
 
 struct module {
@@ -31,12 +32,18 @@ static bool count_devices(int *count, gputime_error *error) {
   return true;
 }
 
-static void *allocate(struct device *device, size_t size, bool shared, gputime_error *error) {
-  (void)device, (void)shared;
+static void *reserve(struct device *device, size_t size, gputime_error *error) {
+  (void)device;
   void *address;
   if (posix_memalign(&address, 128, size))
     return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
-  return memset(address, 0, size);
+  return address;
+}
+
+static void *allocate(struct device *device, size_t size, bool shared, gputime_error *error) {
+  (void)shared;
+  void *address = reserve(device, size, error);
+  return address ? memset(address, 0, size) : NULL;
 }
 
 static void free_memory(struct device *device, void *address, bool shared) {
@@ -108,6 +115,8 @@ static void *load(struct device *device, struct code code, gputime_error *error)
     fail(error, GPUTIME_INVALID, "%s", dlerror());
   if (!module->library) return unload(device, module), NULL;
 
+  ((struct cpu_device *)device)->has_shared_memory =
+      dlsym(module->library, GPUTIME_SHARED_MEMORY_SYMBOL);
   gputime_machine *machine = dlsym(module->library, GPUTIME_MACHINE_SYMBOL);
   if (!machine) return module;
   *machine = (gputime_machine){
@@ -137,13 +146,13 @@ static void *find_variable(struct device *device, void *module, const char *name
 
 static bool launch_kernel(struct device *device, const struct launch *launch,
                           gputime_error *error) {
-  return (((struct cpu_device *)device)->lanes = lanes_start(launch, error));
+  struct cpu_device *cpu = (struct cpu_device *)device;
+  return (cpu->lanes = lanes_start(launch, cpu->has_shared_memory, error));
 }
 
 static bool wait_for_kernel(struct device *device, uint64_t timeout_ns, gputime_error *error) {
   struct cpu_device *cpu = (struct cpu_device *)device;
-  return !cpu->lanes || lanes_wait(cpu->lanes, timeout_ns, &cpu->times) ||
-         fail(error, GPUTIME_BUSY, "the kernel is still running");
+  return !cpu->lanes || lanes_wait(cpu->lanes, timeout_ns, &cpu->times, error);
 }
 
 static bool kernel_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns,
@@ -168,6 +177,7 @@ const struct backend cpu_backend = {
     .close = close_device,
     .allocate = allocate,
     .allocate_live = allocate_live,
+    .reserve = reserve,
     .free = free_memory,
     .write = copy,
     .read = copy,

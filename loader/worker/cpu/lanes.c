@@ -3,9 +3,11 @@
 #include <pthread.h>
 #include <sched.h>
 #include <setjmp.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/now.h"
 
@@ -15,11 +17,16 @@
 /* A host sleep runs over by about 50 us, and by far more now and then. */
 #define SHORTEST_NAP_NS (100 * US)
 
+/* As a program has on Linux. The C library and the signal handler take up to SPARE_STACK more. */
+#define USUAL_STACK (8 << 20)
+#define SPARE_STACK (64 << 10)
+
 struct lane {
   struct lanes *lanes;
   pthread_t thread;
   gputime_position position;
   jmp_buf end;
+  uintptr_t stack_top;
   /* Blocks that it has ended in the high half, barriers reached since then in the low one. */
   _Atomic uint64_t progress;
   struct lane_times times;
@@ -29,6 +36,8 @@ struct lanes {
   struct launch launch;
   uint64_t concurrent_blocks;
   size_t running;
+  bool has_shared_memory;
+  atomic_bool overflowed;
   struct lane lane[];
 };
 
@@ -61,8 +70,25 @@ static void run_thread(const struct launch *launch) {
   if (!_setjmp(self->end)) kernel(a[0], a[1], a[2], a[3], a[4], a[5]);
 }
 
+/* A fault within a thread's own stack, or just below it, is an overflow; the thread then waits for
+ * the process to end. Any other is fatal. */
+static void on_fault(int number, siginfo_t *info, void *context) {
+  (void)context;
+  if (self && self->stack_top - (uintptr_t)info->si_addr <
+                  self->lanes->launch.stack_size + 2 * SPARE_STACK) {
+    self->lanes->overflowed = true;
+    for (;;) pause();
+  }
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
 static void *run_lane(void *lane) {
   self = lane;
+  char handler_stack[SPARE_STACK / 2];
+  stack_t earlier;
+  self->stack_top = (uintptr_t)__builtin_frame_address(0);
+  sigaltstack(&(stack_t){handler_stack, .ss_size = sizeof handler_stack}, &earlier);
   const struct lanes *lanes = self->lanes;
   const gputime_shape *shape = &lanes->launch.shape;
   uint64_t index = (uint64_t)(self - lanes->lane), threads = gputime_volume(shape->threads);
@@ -74,32 +100,46 @@ static void *run_lane(void *lane) {
     unflatten(block, shape->blocks, self->position.block);
     run_thread(&lanes->launch);
     self->progress = (self->progress | UINT32_MAX) + 1;
+    if (lanes->has_shared_memory) wait_for_block();
   }
   if (lanes->launch.stamped) self->times.end_ns = now_ns();
+  sigaltstack(&earlier, NULL);
   return NULL;
 }
 
-struct lanes *lanes_start(const struct launch *launch, gputime_error *error) {
+struct lanes *lanes_start(const struct launch *launch, bool has_shared_memory,
+                          gputime_error *error) {
   uint64_t threads = gputime_volume(launch->shape.threads),
            blocks = gputime_volume(launch->shape.blocks);
-  uint64_t room = (CONCURRENT_THREADS + threads - 1) / threads,
+  uint64_t room = has_shared_memory ? 1 : (CONCURRENT_THREADS + threads - 1) / threads,
            concurrent_blocks = blocks < room ? blocks : room;
   size_t count = threads * concurrent_blocks;
   struct lanes *lanes = calloc(1, sizeof *lanes + count * sizeof *lanes->lane);
   if (!lanes) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
   lanes->launch = *launch;
   lanes->concurrent_blocks = concurrent_blocks;
-  for (; lanes->running < count; lanes->running++) {
+  lanes->has_shared_memory = has_shared_memory;
+  if (!launch->stack_size) lanes->launch.stack_size = USUAL_STACK;
+  sigaction(SIGSEGV,
+            &(struct sigaction){.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK},
+            NULL);
+
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  int code = pthread_attr_setstacksize(&attributes, lanes->launch.stack_size + SPARE_STACK);
+  for (; !code && lanes->running < count; lanes->running++) {
     struct lane *lane = &lanes->lane[lanes->running];
     lane->lanes = lanes;
-    int code = pthread_create(&lane->thread, NULL, run_lane, lane);
-    /* Those that have started keep `lanes`; the process is about to end. */
-    if (code) // NOLINTNEXTLINE(clang-analyzer-unix.Malloc)
-      return fail(error, GPUTIME_FAILED, "cannot start %zu host threads: %s; ask for fewer threads",
-                  count, strerror(code)),
-             NULL;
+    code = pthread_create(&lane->thread, &attributes, run_lane, lane);
   }
-  return lanes;
+  pthread_attr_destroy(&attributes);
+  if (!code) return lanes;
+  /* Those that have started keep `lanes`; the process is about to end. */
+  // NOLINTNEXTLINE(clang-analyzer-unix.Malloc)
+  fail(error, GPUTIME_FAILED,
+       "cannot start %zu host threads: %s; ask for fewer, or a smaller --stack", count,
+       strerror(code));
+  return NULL;
 }
 
 static struct lane_times times_of(const struct lanes *lanes) {
@@ -113,10 +153,14 @@ static struct lane_times times_of(const struct lanes *lanes) {
   return all;
 }
 
-bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *times) {
+bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *times,
+                gputime_error *error) {
   struct timespec deadline = timespec_of(clock_ns(CLOCK_REALTIME) + timeout_ns);
   for (; lanes->running; lanes->running--)
-    if (pthread_timedjoin_np(lanes->lane[lanes->running - 1].thread, NULL, &deadline)) return false;
+    if (pthread_timedjoin_np(lanes->lane[lanes->running - 1].thread, NULL, &deadline))
+      return lanes->overflowed
+                 ? fail(error, GPUTIME_FAULT, STACK_OVERFLOW, lanes->launch.stack_size >> 10)
+                 : fail(error, GPUTIME_BUSY, "the kernel is still running");
   if (lanes->launch.stamped) *times = times_of(lanes);
   free(lanes);
   return true;

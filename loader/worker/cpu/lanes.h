@@ -8,16 +8,20 @@
 
 struct lanes;
 
-/* All threads of a block run at once. So do all blocks of a small grid. */
-struct lanes *lanes_start(const struct launch *launch, gputime_error *error);
+/* All threads of a block run at once. So do all blocks of a small grid, unless they must take
+ * turns with the one copy of shared memory. */
+struct lanes *lanes_start(const struct launch *launch, bool has_shared_memory,
+                          gputime_error *error);
 
 /* From the first lane's start to the last one's end, on CLOCK_MONOTONIC. */
 struct lane_times {
   uint64_t start_ns, end_ns;
 };
 
-/* Returns true, and frees `lanes`, if they all end in time. A stamped launch fills in `times`. */
-bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *times);
+/* Returns true, and frees `lanes`, if they all end in time. A stamped launch fills in `times`. The
+ * error is GPUTIME_BUSY, or GPUTIME_FAULT once a stack has overflowed. */
+bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *times,
+                gputime_error *error);
 
 /* Fills in all of an image's machine but its counters. */
 void lanes_equip(gputime_machine *machine);

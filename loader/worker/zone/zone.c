@@ -34,27 +34,15 @@ static bool means_utc(const char *name) {
   return strcmp(name, "UTC") == 0 || strcmp(name, "Etc/UTC") == 0 || strcmp(name, SYSTEM_ZONE) == 0;
 }
 
-/* A copy with control characters escaped as in C, so that it is one line and shows all it holds. */
-static char *escaped(const char *string) {
-  static const char named[] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r'};
-  char *copy = need(calloc(strlen(string) + 1, strlen("\\000")));
-  for (char *end = copy; *string; string++) {
-    unsigned char c = (unsigned char)*string;
-    if (c < sizeof named && named[c])
-      end += sprintf(end, "\\%c", named[c]);
-    else
-      end += sprintf(end, c < ' ' || c == 0x7f ? "\\%03o" : "%c", c);
-  }
-  return copy;
-}
-
 static char *describe(const char *name, const char *path, const char *file_error,
                       const char *rule_error) {
-  char *line =
-      text("no time zone \"%s\", so local time is UTC (%s: %s%s%s)", name, path, file_error,
-           rule_error ? "; as a POSIX rule: " : "", rule_error ? rule_error : "");
-  char *warning = escaped(line);
-  free(line);
+  char *shown_name = escaped_copy(name, strlen(name), ESCAPE_QUOTED);
+  char *shown_path = escaped_copy(path, strlen(path), ESCAPE_QUOTED);
+  char *warning =
+      text("no time zone \"%s\", so local time is UTC (%s: %s%s%s)", shown_name, shown_path,
+           file_error, rule_error ? "; as a POSIX rule: " : "", rule_error ? rule_error : "");
+  free(shown_name);
+  free(shown_path);
   return warning;
 }
 

@@ -46,6 +46,7 @@ GPUTIME_PORTABLE enum gputime_argument gputime_argument_of(char letter, char siz
   case 'c': return size ? GPUTIME_ARGUMENT_UNSUPPORTED : GPUTIME_ARGUMENT_INT;
   case 's': return size ? GPUTIME_ARGUMENT_UNSUPPORTED : GPUTIME_ARGUMENT_STRING;
   case 'p': return GPUTIME_ARGUMENT_POINTER;
+  case 'm': return GPUTIME_ARGUMENT_ERRNO;
   case '%': return GPUTIME_ARGUMENT_NONE;
   default: return GPUTIME_ARGUMENT_UNSUPPORTED;
   }

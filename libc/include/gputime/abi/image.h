@@ -34,6 +34,8 @@ enum gputime_need {
   GPUTIME_NEEDS_RESULTS = 1 << 3,
   GPUTIME_NEEDS_ZONE = 1 << 4,
   GPUTIME_NEEDS_SPANS = 1 << 5,
+  GPUTIME_NEEDS_HEAP = 1 << 6,
+  GPUTIME_NEEDS_STACK = 1 << 7,
 };
 
 typedef struct gputime_descriptor {

@@ -35,6 +35,14 @@ GPUTIME_PORTABLE uint64_t gputime_volume(const uint32_t size[3]) {
 /* The heap: a region whose first word is its size, which is a multiple of 16. */
 #define GPUTIME_HEAP_SYMBOL "__gputime_heap"
 
+/* `gputime cc` adds one of these to an NVIDIA image that recurses. */
+#define GPUTIME_STACK_SYMBOL "__gputime_stack"
+typedef struct gputime_stack {
+  uint64_t overflowed; /* The address of a word on the host, which a thread sets before it traps. */
+  uint64_t size;       /* The bytes that each thread may use. */
+  uint64_t margin; /* From the image: how many more it must have for the checks to be in time. */
+} gputime_stack;
+
 /* The mailbox is host memory through which a thread sends a letter, a run of words, and waits for
  * the answer. A long letter goes in parts. Its name carries a version, so that an object file
  * that was compiled for another is noticed. */
