@@ -53,12 +53,21 @@ void add_argument(strings *arguments, const char *word) {
   free((void *)words.at);
 }
 
+void add_path_variable(strings *folders, const char *name) {
+  char *rest = variable(name) ? (char *)WORD("%s", variable(name)) : NULL;
+  for (const char *folder; (folder = strsep(&rest, ":"));) PUSH(*folders, *folder ? folder : ".");
+}
+
+bool is_archive(const char *path) {
+  struct file_start start = file_start(path);
+  return after(start.bytes, "!<arch>") || after(start.bytes, "!<thin>");
+}
+
 /* LLVM bitcode, a relocatable ELF file or an archive, whatever it is called. */
 static bool holds_objects(const char *path) {
   struct file_start start = file_start(path);
   const int type_offset = 16, relocatable = 1;
-  return after(start.bytes, "BC\xc0\xde") || after(start.bytes, "!<arch>") ||
-         after(start.bytes, "!<thin>") ||
+  return after(start.bytes, "BC\xc0\xde") || is_archive(path) ||
          (after(start.bytes, "\177ELF") && start.bytes[type_offset] == relocatable);
 }
 
@@ -96,20 +105,26 @@ static const char *find_library(const strings *folders, const char *name) {
   return NULL;
 }
 
+/* The value in -xVALUE or --long=VALUE; "" if it is in the next word; NULL for any other option. */
+static const char *value_of(const char *word, const char *short_name, const char *long_name) {
+  const char *rest = after(word, long_name);
+  return !rest ? after(word, short_name) : *rest ? after(rest, "=") : rest;
+}
+
 strings linked_files(const strings *arguments) {
   strings words = linker_words(arguments), files = {0}, folders = {0}, libraries = {0};
   EACH (word, words) {
-    strings *list = after(*word, "-L") ? &folders : after(*word, "-l") ? &libraries : NULL;
-    if (list && (*word)[2])
-      PUSH(*list, *word + 2);
-    else if (list && word + 1 < words.at + words.count)
+    const char *folder = value_of(*word, "-L", "--library-path");
+    const char *value = folder ?: value_of(*word, "-l", "--library");
+    strings *list = folder ? &folders : &libraries;
+    if (value && *value)
+      PUSH(*list, value);
+    else if (value && word + 1 < words.at + words.count)
       PUSH(*list, *++word);
     else if (**word != '-' && holds_objects(*word))
       PUSH(files, *word);
   }
-  for (char *rest = (char *)WORD("%s", variable("LIBRARY_PATH") ?: ""), *folder;
-       (folder = strsep(&rest, ":"));)
-    PUSH(folders, folder);
+  add_path_variable(&folders, "LIBRARY_PATH");
   EACH (name, libraries) {
     const char *path = find_library(&folders, *name);
     if (path) PUSH(files, path);

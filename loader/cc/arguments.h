@@ -16,6 +16,12 @@ void split_words(char *text, strings *words);
 /* Appends a word, or for @FILE the words in that file. */
 void add_argument(strings *arguments, const char *word);
 
+/* Appends the folders in an environment variable such as CPATH. An empty one is the current one. */
+void add_path_variable(strings *folders, const char *name);
+
+/* By its contents. */
+bool is_archive(const char *path);
+
 /* Whether one of the arguments is a source, an object or an archive, and not an option or its
  * value. */
 bool is_input(const strings *arguments, const char *const *word);

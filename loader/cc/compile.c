@@ -20,6 +20,7 @@ struct build {
   const struct target *target;
   strings options; /* The user's. */
   strings sources, objects;
+  struct gathering tests;
 };
 
 /* Clang with the flags that every step has. Those in files are shared with our own build. */
@@ -82,29 +83,31 @@ static bool assemble(const struct build *build, const char *ptx, const char *out
 }
 
 /* `arguments` are the user's, in their order, with an object in each source's place. */
-static bool link_image(const struct build *build, const strings *arguments, const char *output) {
-  const char *gathered, *object = scratch_path(".o"), *library = our_file(build->target->folder);
-  strings files = linked_files(arguments);
-  bool ok = gather_tests(&files, &gathered);
-  free((void *)files.at);
+static bool link_image(struct build *build, const strings *arguments, const char *output) {
+  if (!gather_tests(&build->tests, arguments)) return false;
+  const char *gathered = build->tests.source, *object = scratch_path(".o");
+  const char *library = our_file(build->target->folder), *dependencies = scratch_path(".d");
   /* Our own source gets none of the user's flags: not their warnings, not their -MD. */
-  if (!ok ||
-      (gathered && !run_clang(build, &(strings){(const char *[]){"-c"}, 1}, gathered, object)))
+  if (gathered && !run_clang(build, &(strings){(const char *[]){"-c"}, 1}, gathered, object))
     return false;
 
   const char *linked = build->target->links_to_ptx ? scratch_path(".ptx") : output;
   strings command = start_command(build);
   ADD(command, "-nostdlib", "-fuse-ld=lld", "-o", linked, WORD("%s/start.o", library));
+  if (!build->target->links_to_ptx) /* That target's linker is not lld, and reads no scripts. */
+    ADD(command, WORD("-Wl,--dependency-file=%s", dependencies));
   if (gathered) ADD(command, object);
   add_list(&command, arguments);
   ADD(command, WORD("%s/libc.a", library));
   build->target->add_link_flags(&command);
   return run_program(command, NULL, CLANG_CURE) &&
-         (!build->target->links_to_ptx || assemble(build, linked, output));
+         (build->target->links_to_ptx ? assemble(build, linked, output)
+                                      : check_archives(&build->tests, dependencies));
 }
 
 /* Checks a new image as the loader will, notes its needs in it, and puts it in its place. */
-static bool finish_image(const char *built, const char *output, const char *name) {
+static bool finish_image(const struct build *build, const char *built, const char *output,
+                         const char *name) {
   struct image image;
   struct code code;
   gputime_error error;
@@ -114,6 +117,7 @@ static bool finish_image(const char *built, const char *output, const char *name
     stamp_descriptor(&image);
   else if (error.status != GPUTIME_NOT_FOUND)
     die("%s: %s", name, error.message);
+  check_lists(&build->tests, &image);
 
   struct stat status;
   FILE *out = create_file(output);
@@ -130,7 +134,9 @@ static bool compile_and_link(struct build *build, const strings *arguments, cons
   EACH (word, *arguments) {
     bool is_source = is_input(arguments, word) && language_of(*word);
     if (is_source) PUSH(build->objects, scratch_path(".o"));
-    if (strcmp(*word, "-lm") != 0) /* What there is of it is built in. */
+    if (after(*word, "-x")) /* It would have the objects taken for sources. */
+      word += !(*word)[2];
+    else if (strcmp(*word, "-lm") != 0) /* There is no libm.a: our libc.a has the maths. */
       PUSH(linked, is_source ? build->objects.at[build->objects.count - 1] : *word);
   }
   bool ok = run_in_parallel(compile_object, build, build->sources.count) == build->sources.count &&
@@ -173,10 +179,11 @@ bool compile(const char *target, const char *output, const strings *arguments) {
     const char *built = scratch_path(".image");
     ok = (dialect_source ? compile_dialect(target, built, arguments, dialect_source)
                          : compile_and_link(&build, arguments, built)) &&
-         finish_image(built, output, dialect_source ?: first_input);
+         finish_image(&build, built, output, dialect_source ?: first_input);
   }
   free((void *)build.options.at);
   free((void *)build.sources.at);
   free((void *)build.objects.at);
+  gathering_free(&build.tests);
   return ok;
 }

@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "arguments.h"
 #include "image/descriptor.h"
 #include "image/tests.h"
 #include "tools.h"
@@ -11,23 +13,14 @@
 
 #define TESTS_PER_KERNEL 64
 
-/* Sorted, and each once: an archive may be named twice. */
 struct found {
   strings places; /* "Suite$Name$line$file" of each test that is to be gathered. */
   strings lists;  /* The symbols of those that have a kernel of their own. */
 };
 
-static int by_text(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void drop_repeats(strings *list) {
-  if (!list->count) return;
-  qsort((void *)list->at, list->count, sizeof *list->at, by_text);
-  size_t kept = 1;
-  EACH (word, *list)
-    if (strcmp(*word, list->at[kept - 1]) != 0) list->at[kept++] = *word;
-  list->count = kept;
+static bool is_among(const char *path, const char *const *files, size_t count) {
+  while (count && !is_same_file(path, files[count - 1])) count--;
+  return count;
 }
 
 static bool read_symbols(struct found *found, const char *file) {
@@ -93,15 +86,62 @@ static void write_source(const char *path, const struct found *found) {
   free(tests.at);
 }
 
-bool gather_tests(const strings *files, const char **path) {
+static int by_text(const void *a, const void *b) {
+  return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Of two archive members that define one list, the linker would take the first and say nothing. */
+static void refuse_twins(strings *lists) {
+  if (lists->count) qsort((void *)lists->at, lists->count, sizeof *lists->at, by_text);
+  for (size_t i = 1; i < lists->count; i++)
+    if (!strcmp(lists->at[i - 1], lists->at[i]))
+      die(TWIN_TESTS, name_in_symbol(after(lists->at[i], GPUTIME_LIST_PREFIX)));
+}
+
+bool gather_tests(struct gathering *gathering, const strings *arguments) {
   struct found found = {0};
+  strings files = linked_files(arguments);
   bool ok = true;
-  for (size_t i = 0; ok && i < files->count; i++) ok = read_symbols(&found, files->at[i]);
-  drop_repeats(&found.places);
-  drop_repeats(&found.lists);
-  *path = ok && (found.places.count || found.lists.count) ? scratch_path(".c") : NULL;
-  if (*path) write_source(*path, &found);
+  for (size_t i = 0; ok && i < files.count; i++) /* An archive may be named twice. */
+    ok = is_among(files.at[i], files.at, i) || read_symbols(&found, files.at[i]);
+  refuse_twins(&found.lists);
+  bool any = ok && (found.places.count || found.lists.count);
+  *gathering = (struct gathering){any ? scratch_path(".c") : NULL, files, found.lists};
+  if (any) write_source(gathering->source, &found);
   free((void *)found.places.at);
-  free((void *)found.lists.at);
   return ok;
+}
+
+bool check_archives(const struct gathering *gathering, const char *dependencies) {
+  strings paths = {0};
+  /* A --dependency-file of the user's takes the place of ours. */
+  if (!access(dependencies, F_OK))
+    split_words((char *)keep(read_file(dependencies, &(size_t){0})), &paths);
+  bool ok = true;
+  EACH (path, paths) {
+    if (!is_archive(*path) || after(*path, our_file("")) || ends_with(*path, "/libgcc.a") ||
+        is_among(*path, gathering->files.at, gathering->files.count))
+      continue;
+    struct found found = {0};
+    ok &= read_symbols(&found, *path);
+    if (found.places.count || found.lists.count)
+      die("%s: it was linked in a way that `gputime cc` cannot follow, and its tests would not "
+          "run; name that archive itself",
+          *path);
+  }
+  free((void *)paths.at);
+  return ok;
+}
+
+void check_lists(const struct gathering *gathering, const struct image *image) {
+  EACH (list, gathering->lists)
+    if (!image_symbol(image, *list))
+      die("the link has hidden the test %s, which would not run; leave out --exclude-libs and "
+          "version scripts",
+          name_in_symbol(after(*list, GPUTIME_LIST_PREFIX)));
+}
+
+void gathering_free(struct gathering *gathering) {
+  free((void *)gathering->files.at);
+  free((void *)gathering->lists.at);
 }

@@ -13,10 +13,10 @@
 /* A walk through a source and the user's headers that it includes. No condition is evaluated, so it
  * errs towards finding too much. */
 struct walk {
-  const strings *flags;
-  strings files;       /* Real paths. */
-  bool may_reach_ours; /* One of them includes <gputime/test.h>, or may. */
-  bool reaches_others; /* One includes the header of a framework for the host. */
+  const strings *folders; /* Where the compiler may look for a header. */
+  strings files;          /* Real paths. */
+  bool may_reach_ours;    /* One of them includes <gputime/test.h>, or may. */
+  bool reaches_others;    /* One includes the header of a framework for the host. */
 };
 
 static void add_file(struct walk *walk, const char *folder, int length, const char *name) {
@@ -40,19 +40,32 @@ static void follow_include(struct walk *walk, const char *includer, char *name) 
   name[strcspn(name, "\">")] = 0;
   walk->may_reach_ours |= by_macro || ends_with(name, "gputime/test.h");
   walk->reaches_others |= after(name, "gtest/") || after(name, "catch2/") ||
-                          after(name, "benchmark/") || ends_with(name, "doctest.h");
+                          !strcmp(name, "benchmark/benchmark.h") || ends_with(name, "doctest.h");
   add_file(walk, includer, (int)(basename(includer) - includer), name);
-  EACH (flag, *walk->flags) {
-    const char *folder = after(*flag, "-I") ?: after(*flag, "-isystem") ?: *flag;
-    add_file(walk, folder, (int)strlen(folder), name);
-  }
+  EACH (folder, *walk->folders) add_file(walk, *folder, (int)strlen(*folder), name);
 }
 
-/* Returns whether the file's own text speaks of tests. */
+/* Any other flag is kept whole, as it may be the value of the one before it. */
+static strings header_folders(const strings *flags) {
+  static const char *const OPTIONS[] = {"-I", "-isystem", "-iquote", "-idirafter",
+                                        "--include-directory="};
+  strings folders = {0};
+  EACH (flag, *flags) {
+    const char *folder = NULL;
+    for (size_t i = 0; !folder && i < COUNT_OF(OPTIONS); i++) folder = after(*flag, OPTIONS[i]);
+    PUSH(folders, folder ?: *flag);
+  }
+  add_path_variable(&folders, "CPATH");
+  add_path_variable(&folders, "C_INCLUDE_PATH");
+  add_path_variable(&folders, "CPLUS_INCLUDE_PATH");
+  return folders;
+}
+
+/* Follows each #include in the file. Returns whether its own text has the word TEST or BENCH. */
 static bool read_includes(struct walk *walk, const char *path) {
   size_t size;
   char *source = read_file(path, &size), *rest = skip_bom(source);
-  bool speaks = strstr(source, "TEST") || strstr(source, "BENCH");
+  bool mentions_tests = strstr(source, "TEST") || strstr(source, "BENCH");
   walk->may_reach_ours |= strlen(source) != size; /* UTF-16, which the compiler will explain. */
   for (char *line; (line = strsep(&rest, "\r\n"));) {
     line += strspn(line, " \t");
@@ -60,11 +73,12 @@ static bool read_includes(struct walk *walk, const char *path) {
     if (name && *name != '_') follow_include(walk, path, name);
   }
   free(source);
-  return speaks;
+  return mentions_tests;
 }
 
 static bool may_hold_tests(const char *path, const strings *flags) {
-  struct walk walk = {flags};
+  strings folders = header_folders(flags);
+  struct walk walk = {&folders};
   EACH (flag, *flags) walk.may_reach_ours |= after(*flag, "-include") != NULL;
   PUSH(walk.files, need(realpath(path, NULL)));
   /* One that looks like a test is compiled even if our header was not found: a missing -I may be
@@ -75,11 +89,13 @@ static bool may_hold_tests(const char *path, const strings *flags) {
     read_includes(&walk, walk.files.at[i]);
   EACH (file, walk.files) free((void *)*file);
   free((void *)walk.files.at);
+  free((void *)folders.at);
   return walk.may_reach_ours || (looks_like_one && !walk.reaches_others);
 }
 
-/* Judges a file whose contents cannot be seen. An image has no extension, or CMake's. */
-static bool may_be_named_so(const char *path) {
+/* Whether the name could be a test's: all that there is to go by if a file is empty or unreadable.
+ * An image has no extension, or the one that our CMake package gives. */
+static bool has_name_of_test(const char *path) {
   return language_of(path) || IS_ONE_OF(extension_of(path), "", ".image") ||
          (strcasestr(basename(path), "test") &&
           IS_ONE_OF(extension_of(path), ".cubin", ".co", ".out"));
@@ -87,12 +103,12 @@ static bool may_be_named_so(const char *path) {
 
 static bool is_candidate(const FTSENT *entry, const strings *flags) {
   const char *path = entry->fts_path;
-  if (access(path, R_OK)) return may_be_named_so(path); /* Reading it will say what is wrong. */
+  if (access(path, R_OK)) return has_name_of_test(path); /* Reading it will say what is wrong. */
   if (language_of(path)) return may_hold_tests(path, flags);
   struct file_start start = file_start(path);
   /* A build that failed, or a full disk, leaves an empty image. */
   return may_be_image(start.bytes, start.size) || ends_with(path, ".image") ||
-         (!start.size && may_be_named_so(path) && strcasestr(entry->fts_name, "test"));
+         (!start.size && has_name_of_test(path) && strcasestr(entry->fts_name, "test"));
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) {

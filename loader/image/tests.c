@@ -57,7 +57,7 @@ bool order_tests(test_list *list, gputime_error *error) {
                                                   (size_t)tests[first].suite_length + 1);
          end++) {
       if (!by_name(&tests[end - 1], &tests[end]))
-        return fail(error, GPUTIME_INVALID, "two tests are named %s; rename one", tests[end].name);
+        return fail(error, GPUTIME_INVALID, TWIN_TESTS, tests[end].name);
       if (tests[end].suite_rank < rank) rank = tests[end].suite_rank;
     }
     for (size_t i = first; i < end; i++) tests[i].suite_rank = rank;
@@ -66,14 +66,20 @@ bool order_tests(test_list *list, gputime_error *error) {
   return true;
 }
 
+const char *name_in_symbol(const char *id) {
+  char *name = text("%s", id + (*id == GPUTIME_BENCH_MARK)), *dollar = strchr(name, '$');
+  if (dollar) *dollar = '.';
+  return keep(name);
+}
+
 bool read_tests(struct image *image, gputime_error *error) {
   EACH (symbol, image->symbols) {
     const char *lost = symbol->is_local ? NULL : after(symbol->name, GPUTIME_UNGATHERED_PREFIX);
     if (lost)
       return fail(error, GPUTIME_INVALID,
-                  "its test %.*s.%s was linked in a way that `gputime cc` cannot follow, and would "
+                  "its test %s was linked in a way that `gputime cc` cannot follow, and would "
                   "not run; name that object or archive itself",
-                  (int)strcspn(lost, "$"), lost, strchr(lost, '$') ? strchr(lost, '$') + 1 : "");
+                  name_in_symbol(lost));
     const char *kernel_id = after(symbol->name, GPUTIME_LIST_PREFIX);
     if (kernel_id &&
         !read_list(*kernel_id == GPUTIME_BENCH_MARK ? &image->benchmarks : &image->tests, symbol,

@@ -11,4 +11,10 @@ bool read_tests(struct image *image, gputime_error *error);
  * suite_rank. Fails if two have one name. */
 bool order_tests(test_list *list, gputime_error *error);
 
+/* The complaint about two tests of one name, as a format. */
+#define TWIN_TESTS "two tests are named %s; rename one, or link only one"
+
+/* "Suite.Name", from the "Suite$Name" that ends a test's or a benchmark's symbol. */
+const char *name_in_symbol(const char *id);
+
 #endif

@@ -146,6 +146,7 @@ static void run_job(struct work *work) {
   if (!work->drive && !work->result.finished) {
     work->result.failures++;
     work->result.elapsed = NO_RESULT.elapsed;
+    clear_record(&work->program); /* Or the next test would take its failures and skips. */
   }
   work->result.sent_ns = launched ? work->program.sent_ns : now_ns();
   work->result.back_ns = launched ? work->program.back_ns : work->result.sent_ns;

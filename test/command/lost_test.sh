@@ -107,6 +107,18 @@ test_a_folder_search_runs_what_may_be_a_test() {
   same "$(names FAILED)" 'Beside.Fails OnThePath.Fails DotC.Fails Dotcc.Fails Dotcpp.Fails'
 }
 
+test_a_folder_search_looks_for_headers_where_the_compiler_does() {
+  new_folder
+  mkdir -p include/benchmark && : >include/benchmark/mine.h
+  write_test include/cases.h '#define CASE(suite) TEST(suite, Fails) { FAIL(); }'
+  printf '#include "cases.h"\nCASE(Found)\n' >tests/a.c
+  expect 1 gputime test --cflag=-iquoteinclude tests --gtest_filter='*.Fails'
+  CPATH=elsewhere:include expect 1 gputime test tests --gtest_filter='*.Fails'
+  printf '#include "benchmark/mine.h"\n#include "cases.h"\nTEST(A, B) {}\n' >tests/a.c
+  expect 125 gputime test tests
+  warns 'a.c: could not be compiled'
+}
+
 test_a_folder_search_refuses_what_it_cannot_read() {
   new_folder && ln -s moved.c tests/sum.c
   refuses 'sum.c: No such file' gputime test tests
@@ -156,4 +168,38 @@ test_an_image_that_cannot_be_served_is_refused_by_name() {
   echo '__attribute__((weak, visibility("protected"))) long __gputime_mailbox_v1; int main(void) {}' >old.c
   expect 0 gputime cc --target cpu -c old.c
   refuses "old.o: .*$cure" gputime cc --target cpu -o image old.o
+}
+
+# One source, built for two types, is the usual way to get them.
+test_twins_in_archives_are_refused() {
+  write_test a.c 'TEST(A, B) {}'
+  local options
+  for options in '' ', .threads = 2'; do
+    write_test twin.c "TEST(Twin, Same$options) { EXPECT_EQ(N, 1); }"
+    for n in 1 2; do
+      expect 0 gputime cc --target cpu -c -DN=$n -o $n.o twin.c
+      llvm ar rcs lib$n.a $n.o
+    done
+    refuses 'two tests are named Twin.Same' gputime cc --target cpu -o image a.c lib1.a lib2.a
+    refuses 'two tests are named Twin.Same' gputime cc --target cpu -o image 1.o lib2.a
+  done
+}
+
+test_the_linker_loses_no_archived_test_unseen() {
+  write_test a.c 'TEST(A, B) {}'
+  write_test grid.c 'TEST(Grid, Fails, .threads = 2) { FAIL(); }'
+  expect 0 gputime cc --target cpu -c a.c grid.c
+  llvm ar rcs libgrid.a grid.o
+  echo 'GROUP(libgrid.a)' >libscript.a
+  refuses 'libgrid.a: it was linked in a way that' gputime cc --target cpu -o image a.o -L. -lscript
+  refuses 'hidden the test Grid.Fails' gputime cc --target cpu -o image a.o libgrid.a -Wl,--exclude-libs,libgrid.a
+  expect 0 gputime cc --target cpu -oimage -x c++ a.c -Wl,--library-path,.,--library=grid
+  expect 1 gputime test image
+  same "$(names OK), $(names FAILED)" 'A.B, Grid.Fails'
+}
+
+test_a_test_that_leaves_early_keeps_its_failures() {
+  write_test a.c 'TEST(A, Leaves) { ADD_FAILURE(); gputime_arch_end_thread(); } TEST(A, Next) {}'
+  expect 1 gputime test --device cpu a.c
+  same "$(names FAILED), $(names OK)" 'A.Leaves, A.Next'
 }
