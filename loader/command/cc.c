@@ -22,7 +22,8 @@ static void check_cc_output(const char *output, const strings *arguments) {
     if (is_input(arguments, word) && is_same_file(*word, output))
       die("%s: it is an input, and would be overwritten; give -o another file", output);
   }
-  /* Older assembly or dependencies cannot be told from other text, except from a source. */
+  /* -S, -E and -M write plain text, so their old output cannot be recognised. Protect only sources.
+   */
   if (!gives_text || language_of(output) || ends_with(output, ".h"))
     check_output(output, &(struct output_kind){"an image or an object", "-o", is_compiled});
 }
@@ -40,8 +41,8 @@ int command_cc(int argc, char **argv) {
     if (!strcmp(*word, "--help")) print_help();
     if (is_target || after(*word, "--target="))
       target = (char *)(is_target ? *++word : after(*word, "--target="));
-    else if (is_output)
-      output = *++word;
+    else if (after(*word, "-o"))
+      output = is_output ? *++word : after(*word, "-o");
     else
       PUSH(arguments, *word);
   }

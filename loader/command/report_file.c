@@ -13,7 +13,7 @@ static struct {
   struct plan *plan;
   const char *path;
   bool xml;
-  bool busy; /* If the command dies now, then it is of the report itself. */
+  bool busy; /* The report is being opened or written, so a die() must not write it again. */
 } report;
 
 /* The first operand's own name, even if it is "." or ends in a slash. */

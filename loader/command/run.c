@@ -172,6 +172,10 @@ int command_run(int argc, char **argv) {
     note("%s: main has returned 0, and its tests follow; --no-tests leaves them out", all.at->path);
     return test_instead(argc - program_arguments, argv);
   }
-  options.output = NULL; /* Those flags were the program's own. */
+  if (has_tests)
+    plan_set_error(&plan, WORD("%s: main has failed, so its tests did not run", all.at->path));
+  else
+    options.output = NULL; /* A --gtest_output was for the program itself. */
+  if (plan.error) note("%s", plan.error);
   return finish(status);
 }

@@ -1,9 +1,12 @@
 #include "files.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define LARGEST_FILE (2LL << 30)
 
@@ -54,6 +57,16 @@ bool is_same_file(const char *a, const char *b) {
          x.st_ino == y.st_ino;
 }
 
+/* The descriptor that a path such as /dev/stdout or /dev/fd/3 names, or -1. */
+static int descriptor_named(const char *path) {
+  if (!strcmp(path, "/dev/stdout")) return STDOUT_FILENO;
+  if (!strcmp(path, "/dev/stderr")) return STDERR_FILENO;
+  const char *digits = after(path, "/dev/fd/");
+  char *end;
+  long number = digits ? strtol(digits, &end, 10) : -1;
+  return digits && end > digits && !*end && number <= INT_MAX ? (int)number : -1;
+}
+
 /* With an "x" in the mode, it returns NULL if the file exists. */
 static FILE *open_output(const char *path, const char *mode) {
   char *folder = need(strdup(path));
@@ -69,7 +82,14 @@ static FILE *open_output(const char *path, const char *mode) {
   return file;
 }
 
-FILE *create_file(const char *path) { return open_output(path, "we"); }
+FILE *create_file(const char *path) {
+  int fd = descriptor_named(path);
+  if (fd < 0) return open_output(path, "we");
+  /* To open it afresh would empty the log that it leads to. */
+  FILE *file = fdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "w");
+  if (!file) die("%s: it is not open for writing; choose a path that can be written", path);
+  return file;
+}
 
 const char *create_fresh_file(const char *stem_path, const char *extension) {
   for (unsigned number = 0;; number++) {
@@ -90,7 +110,7 @@ void check_output(const char *path, const struct output_kind *kind) {
   static strings taken;
   /* Standard output may be named as such, but not share a file by mistake. */
   if (!taken.count) ADD(taken, "/proc/self/fd/1", "/proc/self/fd/2");
-  if (after(path, "/dev/std") || after(path, "/dev/fd/")) return;
+  if (descriptor_named(path) >= 0) return;
   EACH (other, taken)
     if (is_same_file(path, *other))
       die("%s: other output goes there too; give %s another file", path, kind->flag);

@@ -52,6 +52,7 @@ test_no_output_replaces_another_kind_of_file() {
   expect 0 gputime cc --target cpu -c b.c
   cksum ./* >../sums
   refuses 'a.c: it is an input' gputime cc --target cpu -o a.c a.c
+  refuses 'a.c: it is not an image' gputime cc --target cpu -c -oa.c b.c
   refuses 'b.o: it is an input' gputime cc --target cpu -o ./b.o b.o
   refuses 'a.c: it is not an image' gputime cc --target cpu -o ./*.c
   refuses 'a.c: it is not an image' gputime cc --target cpu -E -o a.c b.c
@@ -61,6 +62,20 @@ test_no_output_replaces_another_kind_of_file() {
   refuses 'mine.json: it is not a trace' gputime test --trace mine.json "$verdicts"
   expect 0 diff ../sums <(cksum ./*)
   refuses 'both: other output goes there too' gputime test --trace both --gtest_output=json:both "$verdicts"
+}
+
+test_a_report_on_a_standard_stream_keeps_the_log() {
+  echo earlier >log
+  gputime test "$verdicts" --gtest_filter=Pass.Strings --gtest_output=xml:/dev/stdout >>log
+  same "$(grep -cE '^earlier$|OK \] Pass.Strings|^</testsuites>' log)" 3
+}
+
+test_a_main_that_fails_leaves_no_green_report() {
+  printf '#include <gputime/test.h>\nTEST(A, B) {} int main(int argc, char **) { return argc - 1; }\n' >a.c
+  export GTEST_OUTPUT=xml:r.xml
+  expect 0 gputime run --device cpu a.c
+  expect 2 gputime run --device cpu a.c one two
+  xpath r.xml "concat(/testsuites/@errors, contains(//testcase/error, 'main has failed'))" 1true
 }
 
 test_a_closed_stream_spoils_no_file() {
