@@ -53,7 +53,7 @@ static void settle_round(struct run *run) {
   run->done |= must_stop(run);
 }
 
-/* Gives a waiting worker what is left of this round, or the next one, or its leave. */
+/* Gives a waiting worker what is left of this round, or the next one. An empty list ends it. */
 static void give_work(struct run *run) {
   const struct plan *plan = run->plan;
   for (settle_round(run); !run->in_round && !run->done; settle_round(run)) start_round(run);
@@ -152,7 +152,7 @@ static void blame(struct run *run, const struct event *event, const char *cause)
     fail_entry(run, reason);
     end_entry(run, (struct result){.elapsed = {event->sent_ns - run->start_ns, GPUTIME_UNKNOWN}});
   } else if (event->kind == EVENT_INTERRUPTED) {
-    /* It is nobody's fault. */
+    /* No test was running, so none fails. The report's error tells of the interrupt. */
   } else if (run->step == STEP_CONSTRUCTORS) {
     for (size_t end = plan_image_end(plan, plan->next); plan->next < end;) {
       start_entry(run, event->sent_ns);

@@ -16,8 +16,10 @@
 struct hearing {
   const struct supervision *supervision;
   struct lines lines;
-  size_t skipped; /* Bytes of surplus output that have not been owned up to yet. */
-  bool ended;
+  size_t skipped; /* Bytes of output that were dropped, and that no note has told of yet. */
+  /* The worker's last event waits here until the watch has finished, as its handler may exit. */
+  struct event last;
+  char *last_text; /* NULL until then. */
 };
 
 static void deliver(struct hearing *hearing, const struct event *event, const char *text) {
@@ -28,7 +30,6 @@ static void deliver(struct hearing *hearing, const struct event *event, const ch
   if (event->kind == EVENT_STEP || event->kind == EVENT_RESULT || event->kind >= EVENT_FINISHED)
     lines_flush(&hearing->lines);
   hearing->supervision->handle(hearing->supervision->context, event, text);
-  hearing->ended = event->kind >= EVENT_FINISHED;
 }
 
 static void note_skipped(struct hearing *hearing) {
@@ -43,7 +44,7 @@ static void note_skipped(struct hearing *hearing) {
 static void deliver_parcel(struct hearing *hearing, struct parcel *parcel) {
   if (hearing->skipped && !parcel->is_surplus) note_skipped(hearing);
   struct event event;
-  for (char *at = parcel->bytes; at < parcel->bytes + parcel->size && !hearing->ended;
+  for (char *at = parcel->bytes; at < parcel->bytes + parcel->size && !hearing->last_text;
        at += sizeof event + event.size) {
     memcpy(&event, at, sizeof event);
     char *text = at + sizeof event, next = text[event.size];
@@ -53,6 +54,8 @@ static void deliver_parcel(struct hearing *hearing, struct parcel *parcel) {
                   event.kind == EVENT_TRACED;
     if (parcel->is_surplus && event.kind == EVENT_OUTPUT)
       hearing->skipped += event.size;
+    else if (counts && event.kind >= EVENT_FINISHED)
+      hearing->last = event, hearing->last_text = need(strdup(text));
     else if (counts)
       deliver(hearing, &event, text);
     text[event.size] = next;
@@ -60,7 +63,7 @@ static void deliver_parcel(struct hearing *hearing, struct parcel *parcel) {
   fflush(stdout);
 }
 
-/* Speaks for a worker that sent no last event. */
+/* Makes up the last event of a worker that died without sending one. */
 static void deliver_end(struct hearing *hearing, struct watch_end end, int wait_status) {
   struct event event = {.kind = EVENT_ERROR, .sent_ns = end.ns};
   const char *cause = "the worker ended unexpectedly";
@@ -99,12 +102,14 @@ void supervise(struct supervision *supervision) {
   for (struct parcel *parcel; (parcel = watch_next(watch)); free(parcel))
     deliver_parcel(&hearing, parcel);
   struct watch_end end = watch_finish(watch);
+  if (hearing.last_text) deliver(&hearing, &hearing.last, hearing.last_text);
 
   int status = 0;
   while (waitpid(worker, &status, 0) < 0 && errno == EINTR) continue;
   close(events[0]);
   close(jobs[0]);
-  if (!hearing.ended) deliver_end(&hearing, end, status);
+  if (!hearing.last_text) deliver_end(&hearing, end, status);
+  free(hearing.last_text);
 }
 
 /* If this fails the worker is dead or about to be stopped, and its last event will say so. */

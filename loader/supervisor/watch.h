@@ -7,12 +7,12 @@
 
 #include "event.h"
 
-/* Some whole events, one after another, and a spare byte. */
+/* Some whole events, one after another, and a spare byte for the zero that ends a text. */
 struct parcel {
   struct parcel *next;
   size_t offset, size; /* In the stream. */
-  bool is_late;        /* It came after the time limit, so no step in it counts. */
-  bool is_surplus;     /* A step that has timed out sent it, and far more after it. */
+  bool is_late;        /* It came after a timeout, so only its output and its trace count. */
+  bool is_surplus;     /* It is from early in a timed-out step's backlog: drop its output. */
   char bytes[];
 };
 

@@ -90,6 +90,18 @@ bool run_program(strings command, const char *stdout_path, const char *cure) {
   return succeeded(&child) && !interrupted;
 }
 
+/* Returns the place of the first of these to end. Any other child is passed over: a shell may have
+ * left one to us, as with `helper & exec gputime`. */
+static size_t wait_for_any(pid_t *children, size_t count, bool *ok) {
+  for (;;) {
+    pid_t child = -1;
+    *ok = succeeded(&child);
+    if (child < 0) die("cannot wait for a process: %s", strerror(errno));
+    for (size_t i = 0; i < count; i++)
+      if (children[i] == child) return children[i] = 0, i;
+  }
+}
+
 size_t run_in_parallel(bool (*job)(void *context, size_t i), void *context, size_t count) {
   if (count == 1) return job(context, 0);
   if (count) scratch_folder(); /* Before the forks, so that they share it. */
@@ -104,11 +116,11 @@ size_t run_in_parallel(bool (*job)(void *context, size_t i), void *context, size
       if (child < 0) die("cannot start a process: %s", strerror(errno));
       if (!child) _exit(!job(context, started));
       started++, running++;
-    } else if (running--) {
-      pid_t child = -1;
-      bool ok = succeeded(&child);
-      for (size_t i = 0; !ok && i < started && i < first_failed; i++)
-        if (children[i] == child) first_failed = i;
+    } else if (running) {
+      bool ok;
+      size_t i = wait_for_any(children, started, &ok);
+      if (!ok && i < first_failed) first_failed = i;
+      running--;
     } else {
       free(children);
       return first_failed < started ? first_failed : started;

@@ -12,7 +12,7 @@ atomic_int interrupted;
 
 void reset_inheritance(void) {
   alarm(0);
-  /* With the first ignored, no child's status could be had. With the second, a run whose reader
+  /* If SIGCHLD stayed ignored, no child's status could be had. If SIGPIPE did, a run whose reader
    * has left would go on for ever. */
   signal(SIGCHLD, SIG_DFL);
   signal(SIGPIPE, SIG_DFL);

@@ -23,6 +23,7 @@ if(GPUTIME_CUDA_INCLUDE)
   add_library(busy_cuda SHARED busy_cuda.c idle_cuda.c)
   target_include_directories(busy_cuda PRIVATE ${GPUTIME_PREFIX}/include ${PROJECT_SOURCE_DIR}/loader)
   target_include_directories(busy_cuda SYSTEM PRIVATE ${GPUTIME_CUDA_INCLUDE})
+  target_compile_options(busy_cuda PRIVATE -fno-sanitize=function) # Its idle functions take no arguments.
   set_target_properties(busy_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default)
 endif()
 

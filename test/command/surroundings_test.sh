@@ -43,6 +43,8 @@ test_inherited_settings_change_nothing() {
 }
 
 device_a_huge_grid_fails_only_its_own_test() {
+  # A sanitizer would stop the worker for asking.
+  export ASAN_OPTIONS=${ASAN_OPTIONS-}:allocator_may_return_null=1 TSAN_OPTIONS=${TSAN_OPTIONS-}:allocator_may_return_null=1
   expect 1 gputime test "$IMAGES/huge"
   says 'no room for [0-9]+ bytes' 'FAILED  \] Huge.HasNoRoom' 'OK \] Huge.Follows'
 }
@@ -89,4 +91,11 @@ test_a_broken_back_end_fails_our_own_tests() {
   echo 'device_nothing() { :; }' >script.sh
   expect 1 "$SOURCES/test/run" sm_90 "$PWD/script.sh" device_nothing
   says cuDevicePrimaryCtxRetain
+}
+
+# As a container's entry script does, with `helper & exec gputime`.
+test_an_inherited_child_is_not_taken_for_a_compiler() {
+  printf '#include <gputime/test.h>\nTEST(A, B) {}\n' | tee a.c >b.c
+  expect 0 bash -c 'sleep 0.02 & sleep 0.02 & exec gputime test --device cpu a.c b.c'
+  says 'PASSED  \] 2 tests'
 }
