@@ -197,7 +197,9 @@ static void apply_environment(struct options *options, bool only_output) {
 /* A flag file has one flag on each line. */
 static void add_flag_file(strings *words, const char *path) {
   char *rest = skip_bom((char *)keep(read_file(path, &(size_t){0})));
-  for (const char *line; (line = strsep(&rest, "\r\n"));) {
+  for (char *line; (line = strsep(&rest, "\r\n"));) {
+    line += strspn(line, " \t"); /* With a space after it, a filter would match nothing. */
+    for (char *end = line + strlen(line); end > line && isblank(end[-1]);) *--end = 0;
     if (*line && *line != '-') die("%s: \"%s\" is no flag; give one on each line", path, line);
     if (*line) PUSH(*words, line);
   }
@@ -222,6 +224,7 @@ static strings with_flag_files(enum command command, int argc, char **argv) {
 static void find_output(struct options *options, const char *const *words, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (after(words[i], "--gtest_output=")) apply(options, OUTPUT, "", strchr(words[i], '=') + 1);
+    if (i && !strcmp(words[i - 1], "--gtest_output")) apply(options, OUTPUT, "", words[i]);
     options->by_rank |= !strcmp(words[i], "--shard-by-rank");
   }
 }

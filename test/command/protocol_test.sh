@@ -15,7 +15,7 @@ test_bazels_variables_are_heeded() {
 }
 
 test_flag_files_are_read_as_people_save_them() {
-  printf '\xef\xbb\xbf--gtest_filter=Pass.Strings\r\n\r\n--gtest_repeat=3\r\n--gtest_output=json:a b.json' >'my flags'
+  printf '\xef\xbb\xbf--gtest_filter=Pass.Strings \r\n\r\n\t--gtest_repeat=3\r\n--gtest_output=json:a b.json' >'my flags'
   expect 0 gputime test '--gtest_flagfile=my flags' --gtest_repeat=2 "$verdicts"
   counts '^\[ RUN' 2
   [[ -s 'a b.json' ]] || fail "there is no report"

@@ -32,6 +32,8 @@ could not be compiled|test --device cpu broken.c
 no such flag|test $verdicts --bogus
 matches no enabled test|test $verdicts --gtest_filter=None --gtest_fail_if_no_test_selected
 END
+  expect 125 gputime test --timeout 5 --gtest_output xml:apart.xml "$verdicts"
+  xpath apart.xml 'string(/testsuites/@errors)' 1
   GTEST_OUTPUT=json:r.json expect 125 gputime test --timeout 5 "$verdicts"
   same "$(jq -c '[.errors, (.testsuites[0].testsuite[0].failures[0].failure | test("--timeout"))]' r.json)" '[1,true]'
 }
