@@ -65,6 +65,15 @@ test_gfx11_generic() { check_gfx11 gfx11-generic 32; }
 test_gfx1201() { check_gfx12 gfx1201 32; }
 test_gfx1201_wave64() { check_gfx12 gfx1201 64 -mwavefrontsize64; }
 
+# Each such wait is a trip across the bus, and a sync has time for one a sample.
+test_the_probe_waits_for_none_of_its_stores() {
+  for gpu in gfx90a gfx942 gfx1100 gfx1201; do
+    expect 0 tool llvm-objdump --disassemble-symbols=gputime_probe "$GPUTIME_PREFIX/loader/hsa/$gpu.co"
+    says '_store_'
+    same "$gpu $(grep -A1 _store_ ../out | grep -cE 's_wait.*(vmcnt|vscnt|storecnt)')" "$gpu 0"
+  done
+}
+
 test_refuses_what_cannot_work() {
   refuses 'gfx700 has no steady counter' gputime cc --target gfx700 -o reads "$SOURCES/test/hsa/reads.c"
   refuses 'version=4: images need' gputime cc --target gfx90a -mcode-object-version=4 -o reads "$SOURCES/test/hsa/reads.c"

@@ -153,6 +153,16 @@ test_one_threads_stack_takes_little_memory_on_gfx942() {
   says handler
 }
 
+test_the_bound_covers_the_skew_between_chiplets() {
+  on_rocr 6.3.3
+  export HSA_SIM_GPU=gfx942
+  expect 0 simulate gputime info --device hsa --json
+  same "$(jq '.devices[0].skew_ns' ../out)" 0
+  # Less than a trip through memory, so no stamp seems to come from the future.
+  HSA_SIM_CHIPLET_SKEW_NS=280 expect 0 simulate gputime info --device hsa --json
+  same "$(jq '.devices[0] | .skew_ns >= 280 and .error_ns >= .skew_ns' ../out)" true
+}
+
 test_prefers_the_rocr_that_the_user_chose() {
   on_rocr 5.2.3
   local old=$GPUTIME_PREFIX/test/hsa/rocr-5.2.3 info=(gputime info --device hsa --calibrate off)
