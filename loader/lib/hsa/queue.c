@@ -151,8 +151,16 @@ bool gpu_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gput
   return true;
 }
 
+/* A marker that missed its deadline may still be in the queue, and would write to its signal. */
+static bool is_idle(const struct gpu *gpu) {
+  if (gpu->running) return false;
+  for (uint64_t end_ns = now_ns() + SECOND; gpu->marker.handle && now_ns() < end_ns;)
+    if (falls(gpu, gpu->marker, FAULT_POLL_NS, HSA_WAIT_STATE_BLOCKED)) return true;
+  return !gpu->marker.handle;
+}
+
 void gpu_close_queue(struct gpu *gpu) {
-  queue_give_back(gpu->queue, !gpu->running);
+  queue_give_back(gpu->queue, is_idle(gpu));
   gpu->queue = NULL;
   fault_set_running(gpu, false);
   if (gpu->done.handle) rocr.hsa_signal_destroy(gpu->done);
