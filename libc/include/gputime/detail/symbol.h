@@ -12,6 +12,9 @@ typedef struct gputime_symbol {
   const struct gputime_symbol *next;
 } gputime_symbol;
 
+/* A function that a binding finds in a user's shared library with dlsym(). */
+#define GPUTIME_FOR_BINDINGS extern "C" __attribute__((__weak__, __visibility__("default")))
+
 #if defined(__CUDACC__) && !defined(__CUDACC_RTC__)
 #define GPUTIME_CUDA_RUNTIME 1
 
@@ -33,6 +36,13 @@ static inline int gputime_find_symbol(const void *symbol, void **address, size_t
   hipError_t result = hipGetSymbolAddress(address, symbol);
   return result ? result : hipGetSymbolSize(size, symbol);
 }
+
+GPUTIME_FOR_BINDINGS int gputime_exchange_hip_device(int device) {
+  int current = device;
+  if (!hipGetDevice(&current) && current != device) (void)hipSetDevice(device);
+  return current;
+}
+
 #define GPUTIME_SYMBOL_OF(variable) {&(variable), gputime_find_symbol, NULL}
 #elif defined(GPUTIME_GCC_OPENMP)
 #define GPUTIME_SYMBOL_OF(variable) {&(variable), NULL, NULL}
@@ -41,12 +51,8 @@ static inline int gputime_find_symbol(const void *symbol, void **address, size_t
 #ifdef GPUTIME_SYMBOL_OF
 __attribute__((weak, visibility("hidden"))) const gputime_symbol *gputime_symbols;
 
-#ifdef GPUTIME_CUDA_RUNTIME
-/* For a binding that looks into a shared library with dlsym(). */
-extern "C" __attribute__((__weak__, __visibility__("default"))) const gputime_symbol *
-gputime_get_symbols(void) {
-  return gputime_symbols;
-}
+#if defined(GPUTIME_CUDA_RUNTIME) || defined(GPUTIME_HIP_RUNTIME)
+GPUTIME_FOR_BINDINGS const gputime_symbol *gputime_get_symbols(void) { return gputime_symbols; }
 #endif
 
 /* It runs before main(). */

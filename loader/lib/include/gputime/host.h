@@ -198,12 +198,6 @@ static inline gputime_clock *gputime_open_hip(int device, const gputime_options 
   return gputime_open_hsa(device, options, error);
 }
 
-static inline int gputime_exchange_hip_device(int device) {
-  int current = device;
-  if (!hipGetDevice(&current) && current != device) (void)hipSetDevice(device);
-  return current;
-}
-
 /* Attaches to every file of this program, or of this shared library, that includes <gputime.h>. */
 static inline bool gputime_attach_hip(gputime_clock *clock, hipStream_t, gputime_error *error) {
   return gputime_attach_hip_symbols(clock, gputime_symbols, gputime_exchange_hip_device, error);
