@@ -2,25 +2,27 @@
 
 #include "clocks.h"
 
-/* Out of line, where it does not keep the compiler from moving the quick path's loads out of loops.
- */
-__attribute__((noinline)) static uint64_t read_further_ns(clockid_t id) {
-  return read_clock_ns(id);
+/* The time once the module's own page has run out; or -1 s, with errno set. It is out of line,
+ * where it does not keep the compiler from moving the quick path's loads out of loops. */
+__attribute__((noinline)) static gputime_time read_further(clockid_t id) {
+  uint64_t ns = read_clock_ns(id);
+  if (ns == GPUTIME_UNKNOWN) return (gputime_time){posix_result(ENOTSUP)};
+  return (gputime_time){(int64_t)(ns / GPUTIME_NS_PER_S), (uint32_t)(ns % GPUTIME_NS_PER_S)};
 }
 
 /* Always inlined, so that a constant `id` leaves nothing but the read and its arithmetic. A loader
  * keeps the module's own page fresh between kernels, so only a long kernel looks further. */
 __attribute__((always_inline)) int clock_gettime(clockid_t id, struct timespec *now) {
-  const gputime_line *line = line_of(GPUTIME_PAGE, id);
-  if (GPUTIME_UNLIKELY(!line)) return posix_result(EINVAL);
+  if (GPUTIME_UNLIKELY(!is_clock(id))) return posix_result(EINVAL);
+  const gputime_page *page = GPUTIME_PAGE;
+  const gputime_line *line = is_realtime(id)             ? &page->realtime
+                             : id == CLOCK_MONOTONIC_RAW ? &page->raw
+                                                         : &page->monotonic;
   uint64_t ticks = gputime_fixed_frequency_clock();
   gputime_time time =
       GPUTIME_ARCH_NANOSECONDS ? gputime_narrow_time(line, ticks) : gputime_line_time(line, ticks);
-  if (GPUTIME_UNLIKELY(!gputime_page_holds(GPUTIME_PAGE, ticks))) {
-    uint64_t ns = read_further_ns(id);
-    if (ns == GPUTIME_UNKNOWN) return posix_result(ENOTSUP);
-    time = (gputime_time){(int64_t)(ns / GPUTIME_NS_PER_S), (uint32_t)(ns % GPUTIME_NS_PER_S)};
-  }
+  if (GPUTIME_UNLIKELY(!gputime_page_holds(page, ticks)) && (time = read_further(id)).s < 0)
+    return -1;
   *now = (struct timespec){time.s, time.ns};
   return 0;
 }

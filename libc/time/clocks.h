@@ -7,21 +7,18 @@
 
 #include <gputime.h>
 
-/* Null if there is no such clock. */
-GPUTIME_INLINE const gputime_line *line_of(const gputime_page *page, clockid_t id) {
-  switch (id) {
-  case CLOCK_REALTIME:
-  case CLOCK_REALTIME_COARSE: return &page->realtime;
-  case CLOCK_MONOTONIC:
-  case CLOCK_MONOTONIC_COARSE: return &page->monotonic;
-  case CLOCK_MONOTONIC_RAW: return &page->raw;
-  default: return NULL;
-  }
+GPUTIME_INLINE bool is_realtime(clockid_t id) {
+  return id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE;
+}
+
+GPUTIME_INLINE bool is_clock(clockid_t id) {
+  return is_realtime(id) || id == CLOCK_MONOTONIC || id == CLOCK_MONOTONIC_COARSE ||
+         id == CLOCK_MONOTONIC_RAW;
 }
 
 /* Returns 0, or the errno value that says why the clock can measure no length of time. */
 GPUTIME_INLINE int check_clock(clockid_t id) {
-  if (!line_of(GPUTIME_PAGE, id)) return EINVAL;
+  if (!is_clock(id)) return EINVAL;
   return gputime_page_has_rate(GPUTIME_PAGE) ? 0 : ENOTSUP;
 }
 
@@ -38,9 +35,8 @@ GPUTIME_INLINE uint64_t read_raw_ns(void) {
 /* The time on a clock that exists, at any age of the module's page; or GPUTIME_UNKNOWN. */
 GPUTIME_INLINE uint64_t read_clock_ns(clockid_t id) {
   if (id == CLOCK_MONOTONIC_RAW) return read_raw_ns();
-  bool real = id == CLOCK_REALTIME || id == CLOCK_REALTIME_COARSE;
-  return gputime_page_moment(GPUTIME_PAGE, real ? GPUTIME_QUICK_REALTIME : GPUTIME_QUICK_MONOTONIC)
-      .ns;
+  int kind = is_realtime(id) ? GPUTIME_QUICK_REALTIME : GPUTIME_QUICK_MONOTONIC;
+  return gputime_page_moment(GPUTIME_PAGE, kind).ns;
 }
 
 /* Turns 0 or an errno value into 0 or -1. */

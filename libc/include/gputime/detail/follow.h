@@ -59,18 +59,20 @@ typedef struct gputime_view {
 
 /* Returns 0, and fills in nothing, if the block is one of zeros. */
 GPUTIME_INLINE int gputime_view_live(gputime_view *view, gputime_live *live) {
-  uint64_t version = gputime_arch_load_fresh(&live->lease.version), before, until_ticks;
-  if (!version) return 0;
+  uint64_t version = gputime_arch_load_fresh(&live->lease.version);
+  uint32_t number;
+  int leased;
+  if (!(uint32_t)version) return 0;
   do {
+    number = (uint32_t)version;
     gputime_arch_refresh();
     view->ticks = gputime_fixed_frequency_clock();
-    view->page = live->pages[version & 1];
-    until_ticks = gputime_arch_load_fresh(&live->lease.until_ticks);
+    leased = (int64_t)(view->ticks - gputime_arch_load_fresh(&live->lease.until_ticks)) < 0;
+    view->page = live->pages[number & 1];
     gputime_arch_refresh();
-    before = version;
-  } while ((version = gputime_arch_load_fresh(&live->lease.version)) != before);
-  view->floor_ns =
-      (int64_t)(view->ticks - until_ticks) < 0 ? NULL : &live->floor_ns[version >> 32 & 1];
+    version = gputime_arch_load_fresh(&live->lease.version);
+  } while ((uint32_t)version != number);
+  view->floor_ns = leased ? NULL : &live->floor_ns[version >> 32 & 1];
   return 1;
 }
 
