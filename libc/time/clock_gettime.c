@@ -10,6 +10,19 @@ __attribute__((noinline)) static gputime_time read_further(clockid_t id) {
   return (gputime_time){(int64_t)(ns / GPUTIME_NS_PER_S), (uint32_t)(ns % GPUTIME_NS_PER_S)};
 }
 
+GPUTIME_INLINE gputime_time read_line(const gputime_line *line, uint64_t ticks) {
+  if (!GPUTIME_ARCH_NANOSECONDS) return gputime_line_time(line, ticks);
+  /* A narrow line's origin_ticks is 0, so this changes nothing. But ptxas keeps what it has worked
+   * out in registers, where it would load plain constants anew in each turn of a loop. */
+  uint32_t zero = (uint32_t)line->origin_ticks;
+  gputime_line kept = {.origin_ns = line->origin_ns | zero,
+                       .narrow_rate = line->narrow_rate | zero,
+                       .s_per_coarse = line->s_per_coarse | zero,
+                       .coarse_bias = line->coarse_bias | zero,
+                       .bias_s = line->bias_s | zero};
+  return gputime_narrow_time(&kept, ticks);
+}
+
 /* Always inlined, so that a constant `id` leaves nothing but the read and its arithmetic. A loader
  * keeps the module's own page fresh between kernels, so only a long kernel looks further. */
 __attribute__((always_inline)) int clock_gettime(clockid_t id, struct timespec *now) {
@@ -19,12 +32,10 @@ __attribute__((always_inline)) int clock_gettime(clockid_t id, struct timespec *
                              : id == CLOCK_MONOTONIC_RAW ? &page->raw
                                                          : &page->monotonic;
   uint64_t ticks = gputime_fixed_frequency_clock();
-  gputime_time time =
-      GPUTIME_ARCH_NANOSECONDS ? gputime_narrow_time(line, ticks) : gputime_line_time(line, ticks);
-  if (GPUTIME_UNLIKELY(!gputime_page_holds(page, ticks)) && (time = read_further(id)).s < 0)
-    return -1;
+  gputime_time time = read_line(line, ticks);
+  if (GPUTIME_UNLIKELY(!gputime_page_holds(page, ticks))) time = read_further(id);
   *now = (struct timespec){time.s, time.ns};
-  return 0;
+  return time.s < 0 ? -1 : 0;
 }
 
 int clock_getres(clockid_t id, struct timespec *step) {

@@ -29,6 +29,21 @@ static inline uint64_t clock_ns(clockid_t id) {
 
 static inline uint64_t now_ns(void) { return clock_ns(CLOCK_MONOTONIC); }
 
+/* The least that the host's clock advances by just now, which is no less than its step. An Arm
+ * host's may step by 32 or 40 ns, and a hypervisor's by 100, while clock_getres() still says 1. A
+ * reading is behind by up to this much, and so is any that a user compares a stamp with. */
+static inline uint64_t host_step_ns(void) {
+  uint64_t least_ns = GPUTIME_UNKNOWN, last_ns = now_ns();
+  for (int advances = 0; advances < 4;) {
+    uint64_t ns = now_ns();
+    if (ns == last_ns) continue;
+    if (ns - last_ns < least_ns) least_ns = ns - last_ns;
+    last_ns = ns;
+    advances++;
+  }
+  return least_ns;
+}
+
 static inline struct timespec timespec_of(uint64_t ns) {
   return (struct timespec){(time_t)(ns / SECOND), (long)(ns % SECOND)};
 }

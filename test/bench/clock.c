@@ -45,11 +45,12 @@ GPUTIME_INLINE uint64_t new_deadline(uint64_t ns) {
   return deadline.ticks;
 }
 
-#define LOOP(call)                                                                \
-  gputime_deadline far = {gputime_fixed_frequency_clock() + sink + (1ULL << 50)}; \
-  uint64_t live = far.ticks, start = gputime_processor_clock();                   \
-  _Pragma("nounroll") for (int i = 0; i < CALLS; i++) live ^= (uint64_t)(call);   \
-  uint64_t cycles = gputime_processor_clock() - start;                            \
+#define LOOP(call)                                                                       \
+  int one = 1 + !!sink; /* ptxas unrolls some loops despite the pragma, but not this. */ \
+  gputime_deadline far = {gputime_fixed_frequency_clock() + sink + (1ULL << 50)};        \
+  uint64_t live = far.ticks, start = gputime_processor_clock();                          \
+  _Pragma("nounroll") for (int i = 0; i < CALLS; i += one) live ^= (uint64_t)(call);     \
+  uint64_t cycles = gputime_processor_clock() - start;                                   \
   if (live == 1) sink = cycles
 
 #define MEASURE(name, call) MEASURE_AFTER(name, , call)

@@ -3,9 +3,12 @@
 # shellcheck source=test/bench/common.bash
 source "$(dirname "$0")/common.bash"
 
-gputime test "$images/clock" --calibrate 100ms --gtest_repeat=5 --gtest_brief --gtest_output="xml:$scratch/r.xml" >"$scratch/out"
+gputime test "$images/clock" --gtest_repeat=5 --gtest_brief --gtest_output="json:$scratch/r.json" >"$scratch/out"
 printf '%-28s %7s %10s\n' call cycles 'G calls/s'
-awk -F '[ "]' '$1 == "cycles" { cycles[$2] = $3 }
-  /classname="Grid"/ {
-    for (i = 1; i < NF; i++) if ($i == "time=") printf "%-28s %7.1f %10.0f\n", $3, cycles[$3], 2112 * 256 * 1000 / $(i + 1) / 1e9
-  }' "$scratch/out" "$scratch/r.xml"
+awk -F '[ ":]+' '$1 == "cycles" { cycles[$2] = $3 }
+  $2 == "name" { name = $3 }
+  $2 == "classname" { suite = $3 }
+  $2 == "time" && suite == "Grid" {
+    printf "%-28s %7.1f %10.0f\n", name, cycles[name], 2112 * 256 * 1000 / $3 / 1e9
+    suite = ""
+  }' "$scratch/out" "$scratch/r.json"

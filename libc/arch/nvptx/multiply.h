@@ -23,6 +23,11 @@ GPUTIME_PORTABLE uint32_t gputime_mad32(uint32_t a, uint32_t b, uint32_t c) {
   return sum;
 }
 
+GPUTIME_PORTABLE uint64_t gputime_mad_wide(uint32_t a, uint32_t b, uint64_t c) {
+  __asm__("mad.wide.u32 %0, %1, %2, %0;" : "+l"(c) : "r"(a), "r"(b));
+  return c;
+}
+
 GPUTIME_PORTABLE uint64_t gputime_narrow_product(uint64_t x, uint32_t rate, uint64_t origin) {
   __asm__("{ .reg .b32 xl, xh, l, h; .reg .b64 low;\n"
           "  mov.b64 {xl, xh}, %1; mov.b64 {l, h}, %0; add.u32 xh, xh, xh;\n"

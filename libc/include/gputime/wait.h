@@ -52,19 +52,19 @@ typedef struct gputime_waiter {
   gputime_deadline next_look;
 } gputime_waiter;
 
-/* The condition is tried once more after the look that gives up: the thread may have been off its
- * processor since the last try. */
+/* The inner loop has a single branch. The condition is tried once more after the look that gives
+ * up: the thread may have been off its processor since the last try. */
 #define GPUTIME_WAIT_LOOP(page, condition, limit, detail)                                       \
   gputime_waiter gputime_waiter_ = {GPUTIME_WAIT_DONE, 0, 0, 0, {0}};                           \
   if (!(condition)) {                                                                           \
     unsigned long long gputime_limit_ns_ = (limit);                                             \
+    bool gputime_done_;                                                                         \
     gputime_wait_start(page, &gputime_waiter_, gputime_limit_ns_);                              \
-    while (!(condition)) {                                                                      \
-      if (GPUTIME_LIKELY(!gputime_deadline_passed(gputime_waiter_.next_look))) continue;        \
-      if (gputime_wait_look(page, &gputime_waiter_, gputime_limit_ns_)) continue;               \
-      if (condition) gputime_waiter_.result = GPUTIME_WAIT_DONE;                                \
-      break;                                                                                    \
-    }                                                                                           \
+    do {                                                                                        \
+      do gputime_done_ = !!(condition);                                                         \
+      while (gputime_wait_polls_on(&gputime_waiter_, gputime_done_));                           \
+    } while (!gputime_done_ && gputime_wait_look(page, &gputime_waiter_, gputime_limit_ns_));   \
+    if (gputime_done_ || (condition)) gputime_waiter_.result = GPUTIME_WAIT_DONE;               \
     if (gputime_waiter_.result == GPUTIME_WAIT_TIMED_OUT)                                       \
       gputime_wait_report(page, &gputime_waiter_, __FILE__, sizeof __FILE__, __LINE__, detail); \
   }
@@ -80,6 +80,11 @@ GPUTIME_INLINE void gputime_wait_start(const gputime_page *page, gputime_waiter 
   waiter->next_look.ticks =
       waiter->start_ticks +
       gputime_page_few_ticks(page, gputime_at_most(limit_ns, GPUTIME_LOOK_NS));
+}
+
+GPUTIME_INLINE bool gputime_wait_polls_on(const gputime_waiter *waiter, bool done) {
+  bool is_time = gputime_deadline_passed(waiter->next_look);
+  return !(done || is_time);
 }
 
 /* Null if the host keeps none. */

@@ -25,7 +25,11 @@ static bool collect(struct source *source, uint64_t deadline_ns, struct batch *b
 static bool stamp(struct source *source, uint64_t deadline_ns, struct stamp *stamp,
                   gputime_error *error) {
   struct device *device = self_of(source)->copier.device;
-  return device->backend->stamp(device, deadline_ns, stamp, error);
+  if (!device->backend->stamp(device, deadline_ns, stamp, error)) return false;
+  uint64_t step_ns = host_step_ns();
+  stamp->before_ns -= step_ns;
+  stamp->after_ns += step_ns;
+  return true;
 }
 
 static bool write_memory(struct source *source, void *to, const void *from, size_t size,

@@ -3,10 +3,11 @@
 #include "fixed_point.h"
 #include "lib/now.h"
 
-/* Sync in time to keep the bound below AIM_NS, but let it grow by at least LEAST_GROWTH_NS, and by
- * as much as it starts above the aim. Keep within the limits below. */
+/* Sync in time to keep the bound below AIM_NS, if the best syncs leave it ROOM_NS to grow. If not,
+ * let it grow by that much, or by as much as it starts above the aim. Keep within the limits. */
 #define AIM_NS 4750
-#define LEAST_GROWTH_NS 800
+#define ROOM_NS 1500
+#define LEAST_GROWTH_NS 100
 #define LEAST_INTERVAL_NS MS
 #define MOST_INTERVAL_NS (220 * MS)
 
@@ -52,9 +53,14 @@ static double interval_ns(const struct model *model, const gputime_line *line) {
   /* A line that is far out says nothing of how sharp the next sync will be. */
   double error_ns = smaller((double)model_page_along(model, line).error_ns,
                             2 * model->latest.error_ns + step_ns(model));
-  double room_ns = magnitude(AIM_NS - error_ns);
-  double ns = larger(room_ns, LEAST_GROWTH_NS) / growth / (1 + LEASE_SPARE) - 2 * MS;
-  return clamped(larger(ns, 4 * step_ns(model)),
+  /* One poor sync is soon followed by another, but not a run of them. */
+  double best_ns = 1e300;
+  for (int i = model->count - 1; i >= 0 && i >= model->count - 4; i--)
+    best_ns = smaller(best_ns, model->history[i].error_ns);
+  bool within_reach = best_ns + step_ns(model) + ROOM_NS < AIM_NS;
+  double room_ns = within_reach ? AIM_NS - error_ns : larger(ROOM_NS, error_ns - AIM_NS);
+  double ns = room_ns / growth / (1 + LEASE_SPARE) - 2 * MS;
+  return clamped(larger(larger(ns, 4 * step_ns(model)), LEAST_GROWTH_NS / growth),
                  (struct range){LEAST_INTERVAL_NS, MOST_INTERVAL_NS});
 }
 
@@ -196,7 +202,7 @@ bool publisher_start(struct publisher *publisher, const struct model *model, str
 static bool needs_bend(const struct publisher *publisher, const struct model *model,
                        uint64_t until_ticks) {
   const gputime_page *page = &publisher->page;
-  double tolerance_ns = larger(TOLERANCE_NS, model->latest.error_ns / 16);
+  double tolerance_ns = larger(TOLERANCE_NS, model->latest.error_ns / 10);
   return magnitude(ahead_ns(&page->monotonic, model, until_ticks)) > tolerance_ns ||
          magnitude(ahead_ns(&page->monotonic, model, model->latest.ticks)) > 2 * tolerance_ns ||
          page->realtime.origin_ns - page->monotonic.origin_ns != model->realtime_offset_ns;

@@ -17,7 +17,7 @@ struct sampler {
 static bool collect(struct source *source, uint64_t deadline_ns, struct batch *batch,
                     gputime_error *error) {
   struct sampler *sampler = (struct sampler *)source;
-  uint64_t start_ns = now_ns(), after_ns;
+  uint64_t step_ns = host_step_ns(), start_ns = now_ns(), after_ns;
   do {
     uint64_t before_ns, due_ns = start_ns + batch->count * (WINDOW_NS / BATCH_SAMPLES);
     while ((before_ns = now_ns()) < due_ns) continue;
@@ -26,7 +26,7 @@ static bool collect(struct source *source, uint64_t deadline_ns, struct batch *b
       return fail(error, GPUTIME_FAILED, "the sampler could not read the counter");
     after_ns = now_ns();
     batch->samples[batch->count++] =
-        (struct sample){before_ns, after_ns, reading.ticks, reading.cycles};
+        (struct sample){before_ns - step_ns, after_ns + step_ns, reading.ticks, reading.cycles};
     batch->cycle_bits = reading.cycle_bits;
   } while (batch->count < BATCH_SAMPLES && after_ns < deadline_ns &&
            after_ns - start_ns < 2 * WINDOW_NS);

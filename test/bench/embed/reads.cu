@@ -2,14 +2,15 @@
 #include <gputime.h>
 
 #define MEASURE(name, call) MEASURE_AFTER(name, , call)
-#define MEASURE_AFTER(name, setup, call)                                                   \
-  extern "C" __global__ void name(gputime_page page, unsigned long long *out) {            \
-    setup;                                                                                 \
-    gputime_deadline far = {gputime_fixed_frequency_clock() + (1ULL << 50)};               \
-    unsigned long long live = far.ticks, start = gputime_processor_clock();                \
-    _Pragma("unroll 1") for (int i = 0; i < 1000; i++) live ^= (unsigned long long)(call); \
-    unsigned long long cycles = gputime_processor_clock() - start;                         \
-    if (live == 1 || gridDim.x == 1) *out = cycles;                                        \
+#define MEASURE_AFTER(name, setup, call)                                                        \
+  extern "C" __global__ void name(gputime_page page, unsigned long long *out) {                 \
+    setup;                                                                                      \
+    int one = blockDim.y; /* ptxas unrolls some loops despite the pragma, but not this. */      \
+    gputime_deadline far = {gputime_fixed_frequency_clock() + (1ULL << 50)};                    \
+    unsigned long long live = far.ticks, start = gputime_processor_clock();                     \
+    _Pragma("unroll 1") for (int i = 0; i < 1000; i += one) live ^= (unsigned long long)(call); \
+    unsigned long long cycles = gputime_processor_clock() - start;                              \
+    if (live == 1 || gridDim.x == 1) *out = cycles;                                             \
   }
 
 MEASURE(raw_read, gputime_fixed_frequency_clock())
