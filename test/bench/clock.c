@@ -46,7 +46,7 @@ GPUTIME_INLINE uint64_t new_deadline(uint64_t ns) {
 }
 
 #define LOOP(call)                                                                       \
-  int one = 1 + !!sink; /* ptxas unrolls some loops despite the pragma, but not this. */ \
+  int one = 1 + (int)sink; /* ptxas unrolls some loops despite the pragma, but not this. */ \
   gputime_deadline far = {gputime_fixed_frequency_clock() + sink + (1ULL << 50)};        \
   uint64_t live = far.ticks, start = gputime_processor_clock();                          \
   _Pragma("nounroll") for (int i = 0; i < CALLS; i += one) live ^= (uint64_t)(call);     \
