@@ -5,7 +5,7 @@
 
 /* Sync in time to keep the bound below AIM_NS, if the best syncs leave it ROOM_NS to grow. If not,
  * let it grow by that much, or by as much as it starts above the aim. Keep within the limits. */
-#define AIM_NS 4750
+#define AIM_NS 4850
 #define ROOM_NS 1500
 #define LEAST_GROWTH_NS 100
 #define LEAST_INTERVAL_NS MS
@@ -19,7 +19,6 @@
 #define MOST_SLOWING (1.0 / 64)
 #define MOST_SPEEDING 500e-6
 #define LEAST_MEET_NS (10 * MS) /* It meets the best guess after two syncs, or after this. */
-#define BEND_ALLOWANCE 1e-6     /* The usual bend is less than this. */
 
 static uint64_t host_ns(const struct source *source) { return source->host_ns(CLOCK_MONOTONIC); }
 
@@ -49,7 +48,9 @@ static uint64_t ticks_reached(const struct model *model, struct fix fix) {
 /* How long to leave between syncs, for a line that starts with about that bound. */
 static double interval_ns(const struct model *model, const gputime_line *line) {
   struct range rates = model_rates(model);
-  double growth = (rates.high - rates.low) / 2 / model->ns_per_tick + BEND_ALLOWANCE;
+  /* A steep bend widens the bound too, but no sync would narrow that. */
+  double slope = clamped(ratio_of(line->ns_per_tick), rates);
+  double growth = larger(rates.high - slope, slope - rates.low) / model->ns_per_tick;
   /* A line that is far out says nothing of how sharp the next sync will be. */
   double error_ns = smaller((double)model_page_along(model, line).error_ns,
                             2 * model->latest.error_ns + step_ns(model));
@@ -241,10 +242,11 @@ static bool take_turn(struct publisher *publisher, struct observer *observer, st
     return renew(publisher, model, source, until_ticks, error);
 
   if (has_lapsed(publisher, model, fix)) {
-    bool bent = bend(publisher, model, source, fix, larger(2 * ns, LEAST_MEET_NS), error) &&
-                grant(publisher, model, source, until_ticks, error);
-    if (!publisher->page.lease_ticks) *due_ns = publisher->grant_ns;
-    return bent;
+    if (!bend(publisher, model, source, fix, larger(2 * ns, LEAST_MEET_NS), error)) return false;
+    ns = interval_ns(model, &publisher->page.monotonic);
+    if (!grant(publisher, model, source, lease_end(model, from_ns, ns), error)) return false;
+    *due_ns = publisher->page.lease_ticks ? from_ns + (uint64_t)ns : publisher->grant_ns;
+    return true;
   }
   if (lapse_ns(publisher, model) >= *due_ns)
     return renew(publisher, model, source, publisher->lease.until_ticks, error);
