@@ -248,10 +248,11 @@ static bool take_turn(struct publisher *publisher, struct observer *observer, st
     *due_ns = publisher->page.lease_ticks ? from_ns + (uint64_t)ns : publisher->grant_ns;
     return true;
   }
-  if (lapse_ns(publisher, model) >= *due_ns)
-    return renew(publisher, model, source, publisher->lease.until_ticks, error);
-  *due_ns = lapse_ns(publisher, model);
-  return publisher->awaits_lapse = true;
+  publisher->awaits_lapse = lapse_ns(publisher, model) < *due_ns;
+  if (publisher->awaits_lapse) *due_ns = lapse_ns(publisher, model);
+  /* The old bound will do until then, unless the model has just had to start over. */
+  return (publisher->awaits_lapse && model->count > 1) ||
+         renew(publisher, model, source, publisher->lease.until_ticks, error);
 }
 
 uint64_t publisher_turn(struct publisher *publisher, struct observer *observer,
