@@ -22,6 +22,10 @@
 #define LOOK_MS 10
 #define LONGEST_GAP_NS (100 * MS)
 
+/* So many events of each list are read at once. A short list that repeats waits for our answer
+ * after every round, and any pause would slow it. */
+#define SHORT_LIST_EVENTS 32
+
 /* With this much unread, the worker is made to wait and its clock stands still. */
 #define MOST_UNREAD (64 << 20)
 #define MOST_UNREAD_UNTIMED (1 << 20)
@@ -39,6 +43,7 @@ struct watch {
   char *buffer; /* Holds what has come of the next events. */
   size_t used, room;
   uint64_t limit_ns, spent_ns; /* Of the running step. A limit of 0 is none. */
+  size_t events_in_list;       /* Since the worker last waited for jobs. */
   bool heard_last;
 
   pthread_mutex_t lock; /* For the rest. */
@@ -64,6 +69,8 @@ static size_t scan(struct watch *watch) {
     memcpy(&event, watch->buffer + at, sizeof event);
     if (event.size > watch->used - at - sizeof event) break;
     watch->heard_last |= event.kind >= EVENT_FINISHED;
+    bool waits = event.kind == EVENT_STEP && event.step == STEP_WAITING;
+    watch->events_in_list = waits ? 0 : watch->events_in_list + 1;
     if (watch->end.timed_out || (event.kind != EVENT_STEP && event.kind != EVENT_RESULT)) continue;
     enum step step = event.kind == EVENT_STEP ? event.step : STEP_TIDYING;
     watch->limit_ns = step_limit_ns(step, watch->timeout_ns);
@@ -94,7 +101,8 @@ static bool receive(struct watch *watch) {
 
   if (size) memmove(watch->buffer, watch->buffer + size, watch->used -= size);
   /* Let events gather: waking us for each one would cost the worker more than a test does. */
-  if (!watch->heard_last && got < 1 << 14) sleep_ns(200 * US);
+  if (!watch->heard_last && got < 1 << 14 && watch->events_in_list > SHORT_LIST_EVENTS)
+    sleep_ns(200 * US);
   return !watch->heard_last;
 }
 
