@@ -60,7 +60,7 @@ enum event_kind {
   EVENT_STEP,     /* The worker begins `step`, for `job`. */
   EVENT_OUTPUT,   /* Text: what `thread` wrote to `stream`. */
   EVENT_FLUSH,    /* `thread` called fflush. */
-  EVENT_FAILURE,  /* Text: the letter about a failure or a skip that `thread` of `shape` sent. */
+  EVENT_FAILURE,  /* Text: the letter about a failure or a skip. */
   EVENT_BLAME,    /* Text: why the running job fails, where no check of its own says so. */
   EVENT_MEASURED, /* Text: a struct measurement of the running benchmark. */
   EVENT_RESULT,   /* `job` has ended with `result`. The step is STEP_TIDYING from here. */
@@ -90,10 +90,7 @@ struct event {
   int status, stream;
   struct job job;
   uint64_t thread;
-  union {
-    struct result result;
-    gputime_shape shape;
-  };
+  struct result result;
   uint64_t sent_ns;
   size_t size; /* Of the text that follows. */
 };

@@ -10,6 +10,8 @@
 #include "gather.h"
 #include "image/descriptor.h"
 #include "literals.h"
+#include "ptx.h"
+#include "stack.h"
 #include "target.h"
 #include "tools.h"
 #include "util/files.h"
@@ -68,10 +70,10 @@ static bool compile_object(void *context, size_t i) {
 }
 
 static bool assemble(const struct build *build, const char *ptx, const char *output) {
+  rewrite_ptx(ptx, set_launch_bounds);
+  rewrite_ptx(ptx, pool_literals);
+  rewrite_ptx(ptx, guard_stack);
   char *source = read_file(ptx, &(size_t){0});
-  FILE *out = create_file(ptx);
-  pool_literals(source, out);
-  close_file(out, ptx);
   strings command = {0};
   ADD(command, cuda_tool("ptxas"), "-arch", build->name, "-o", output, ptx);
   if (strstr(source, ", debug\n"))
@@ -167,7 +169,7 @@ bool compile(const char *target, const char *output, const strings *arguments) {
     if (access(*word, R_OK)) free(read_file(*word, &(size_t){0})); /* It dies with the reason. */
     first_input = first_input ?: *word;
     if (language_of(*word)) PUSH(build.sources, *word);
-    if (language_of(*word) >= LANGUAGE_CUDA) dialect_source = *word;
+    if (language_of(*word) >= LANGUAGE_CUDA || is_cuda_object(*word)) dialect_source = *word;
   }
 
   bool ok;

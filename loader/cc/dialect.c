@@ -2,12 +2,14 @@
  * Each name or macro that a shell could misread reaches them through a scratch file. */
 #include "dialect.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "arguments.h"
+#include "ptx.h"
 #include "target.h"
 #include "tools.h"
 #include "util/files.h"
@@ -17,11 +19,14 @@ static const char *absolute(const char *path) {
   return *path == '/' ? path : WORD("%s/%s", keep(need(getcwd(NULL, 0))), path);
 }
 
-static const char *safe_path(const char *path) {
-  if (is_shell_safe(path)) return path;
-  const char *link = scratch_path("");
+static const char *link_to(const char *path, const char *suffix) {
+  const char *link = scratch_path(suffix);
   if (symlink(absolute(path), link)) die("%s: %s; check TMPDIR", link, strerror(errno));
   return link;
+}
+
+static const char *safe_path(const char *path) {
+  return is_shell_safe(path) ? path : link_to(path, "");
 }
 
 /* A copy keeps the source's name in messages, and its folder for #include. */
@@ -56,11 +61,12 @@ static void add_macro(strings *command, const char *definition) {
   ADD(*command, "-include", header);
 }
 
-static void add_options(strings *command, const strings *arguments, const char *source) {
+/* Those for the preprocessor go to `command` alone, and the rest to `later` too. */
+static void add_options(strings *command, strings *later, const strings *arguments) {
   const char *const *end = arguments->at + arguments->count;
   EACH (word, *arguments) {
     const char *option = *word;
-    if (option == source) continue;
+    if (is_input(arguments, word) || !strcmp(option, "-c")) continue;
     bool apart = word + 1 < end && IS_ONE_OF(option, "-D", "-I", "-isystem", "-include", "-MF",
                                              "-MT"); /* Its value is the next word. */
     if (after(option, "-D"))
@@ -71,31 +77,107 @@ static void add_options(strings *command, const strings *arguments, const char *
       ++word, ADD(*command, option, strcmp(option, "-MT") ? safe_path(*word) : *word);
     else if (strpbrk(option, "$`"))
       die("%s: the compiler would hand this to a shell; leave out the $ and `", option);
-    else
+    else if (IS_ONE_OF(option, "-MD", "-MMD", "-MP"))
       ADD(*command, option);
+    else
+      ADD(*command, option), ADD(*later, option);
   }
+}
+
+struct build {
+  const char *target;
+  const strings *arguments;
+  strings sources, outputs;
+  bool is_relocatable;
+};
+
+static void add_ours(strings *command, const char *output) {
+  ADD(*command, "-DGPUTIME_FOR_RUNNER", "-isystem", safe_path(our_file("headers")), "-o", output);
+}
+
+static bool compile_hip(const struct build *build, const char *source, const char *output) {
+  strings command = {0}, unused = {0};
+  ADD(command, "hipcc", "--genco", "--no-gpu-bundle-output", "-O2", "-std=gnu++17",
+      WORD("--offload-arch=%s", build->target));
+  add_ours(&command, output);
+  add_source(&command, source, ".hip");
+  add_options(&command, &unused, build->arguments);
+  free((void *)unused.at);
+  return run_program(command, NULL, "install HIP and put hipcc on PATH");
+}
+
+static strings start_nvcc(const struct build *build, const char *phase) {
+  strings command = {0};
+  ADD(command, cuda_tool("nvcc"), phase, WORD("-arch=%s", build->target));
+  if (build->is_relocatable) ADD(command, "-rdc=true");
+  return command;
+}
+
+/* In two steps, with a change to the PTX between them. */
+static bool compile_cuda(void *context, size_t i) {
+  const struct build *build = context;
+  const char *ptx = scratch_path(".ptx");
+  strings to_ptx = start_nvcc(build, "-ptx"), to_cubin = start_nvcc(build, "-cubin");
+  /* Left to itself, nvcc only warns of a call to host code, and drops what leads to it. */
+  ADD(to_ptx, "-Werror=cross-execution-space-call", "-diag-error=20013" /* A constexpr one. */);
+  add_ours(&to_ptx, ptx);
+  add_source(&to_ptx, build->sources.at[i], ".cu");
+  ADD(to_cubin, "-o", build->outputs.at[i], ptx);
+  add_options(&to_ptx, &to_cubin, build->arguments);
+  if (!run_program(to_ptx, NULL, CUDA_CURE)) return free((void *)to_cubin.at), false;
+  rewrite_ptx(ptx, build->is_relocatable ? reroute_printf_for_link : reroute_printf);
+  return run_program(to_cubin, NULL, CUDA_CURE);
+}
+
+bool is_cuda_object(const char *path) {
+  Elf64_Ehdr header;
+  struct file_start start = file_start(path);
+  memcpy(&header, start.bytes, sizeof header);
+  return after(start.bytes, ELFMAG) && header.e_machine == EM_CUDA;
+}
+
+static bool build_cuda(struct build *build, const strings *objects, bool links,
+                       const char *output) {
+  build->is_relocatable |= !links || objects->count || build->sources.count > 1;
+  links &= build->is_relocatable;
+  for (size_t i = 0; i < build->sources.count; i++)
+    PUSH(build->outputs, links ? scratch_path(".cubin") : output);
+  if (run_in_parallel(compile_cuda, build, build->sources.count) < build->sources.count)
+    return false;
+  if (!links) return true;
+
+  strings command = start_nvcc(build, "-dlink");
+  ADD(command, "-cubin", "-o", output);
+  add_list(&command, &build->outputs);
+  EACH (object, *objects) PUSH(command, link_to(*object, ".cubin")); /* nvcc goes by that. */
+  return run_program(command, NULL, CUDA_CURE);
 }
 
 bool compile_dialect(const char *target, const char *output, const strings *arguments,
                      const char *source) {
-  bool hip = language_of(source) == LANGUAGE_HIP;
+  bool hip = language_of(source) == LANGUAGE_HIP, links = true;
   if (target_named(target)->backend != (hip ? &hsa_backend : &cuda_backend))
     die("%s code cannot run on the target %s; choose %s GPU", hip ? "HIP" : "CUDA", target,
         hip ? "an AMD" : "an NVIDIA");
   if (strpbrk(target, "$`\"\\ ;")) die("--target: \"%s\" is no target", target);
-  EACH (word, *arguments)
-    if (*word != source && is_input(arguments, word))
-      die("cc: a CUDA or HIP image has only one source; #include the others in it");
 
-  strings command = {0};
-  if (hip)
-    ADD(command, "hipcc", "--genco", "--no-gpu-bundle-output", "-O2",
-        WORD("--offload-arch=%s", target));
-  else /* Left to itself, nvcc only warns of a call to host code, and drops what leads to it. */
-    ADD(command, cuda_tool("nvcc"), "-cubin", WORD("-arch=%s", target),
-        "-Werror=cross-execution-space-call", "-diag-error=20013" /* A constexpr one. */);
-  ADD(command, "-isystem", safe_path(our_file("headers")), "-o", output);
-  add_source(&command, source, hip ? ".hip" : ".cu");
-  add_options(&command, arguments, source);
-  return run_program(command, NULL, hip ? "install HIP and put hipcc on PATH" : CUDA_CURE);
+  struct build build = {target, arguments};
+  strings objects = {0};
+  EACH (word, *arguments) {
+    links &= strcmp(*word, "-c") != 0;
+    build.is_relocatable |= IS_ONE_OF(*word, "-rdc=true", "--relocatable-device-code=true");
+    if (!is_input(arguments, word)) continue;
+    if (hip && *word != source)
+      die("cc: a HIP image has only one source; #include the others in it");
+    if (!hip && language_of(*word) != LANGUAGE_CUDA && !is_cuda_object(*word))
+      die("%s: a CUDA image takes only .cu files, and objects that `gputime cc -c` made of them",
+          *word);
+    strings *list = language_of(*word) ? &build.sources : &objects;
+    PUSH(*list, *word);
+  }
+  if (!links && (objects.count || build.sources.count > 1))
+    die("cc: -c takes one CUDA source; compile them one at a time");
+  bool ok = hip ? compile_hip(&build, source, output) : build_cuda(&build, &objects, links, output);
+  free((void *)objects.at), free((void *)build.sources.at), free((void *)build.outputs.at);
+  return ok;
 }

@@ -5,7 +5,11 @@
 
 #include "util/util.h"
 
-/* `source` is the one among the arguments. `output` must be safe for a shell. */
+/* Whether `gputime cc -c` made this file of a CUDA source. */
+bool is_cuda_object(const char *path);
+
+/* `source` is one of the arguments, and tells CUDA from HIP. For CUDA it may be such an object, and
+ * several inputs or -c mean separate compilation. */
 bool compile_dialect(const char *target, const char *output, const strings *arguments,
                      const char *source);
 

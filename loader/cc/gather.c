@@ -35,7 +35,8 @@ static bool read_symbols(struct found *found, const char *file) {
       die("%s: it was built by another version of gputime; " RECOMPILE, file);
     if (after(symbol, GPUTIME_PLACE_PREFIX))
       PUSH(found->places, after(symbol, GPUTIME_PLACE_PREFIX));
-    if (after(symbol, GPUTIME_LIST_PREFIX)) PUSH(found->lists, symbol);
+    if (after(symbol, GPUTIME_LIST_PREFIX) || after(symbol, GPUTIME_CASES_PREFIX))
+      PUSH(found->lists, symbol);
   }
   return true;
 }
@@ -95,7 +96,7 @@ static void refuse_twins(strings *lists) {
   if (lists->count) qsort((void *)lists->at, lists->count, sizeof *lists->at, by_text);
   for (size_t i = 1; i < lists->count; i++)
     if (!strcmp(lists->at[i - 1], lists->at[i]))
-      die(TWIN_TESTS, name_in_symbol(after(lists->at[i], GPUTIME_LIST_PREFIX)));
+      die(TWIN_TESTS, name_in_symbol(strchr(lists->at[i], '$') + 1));
 }
 
 bool gather_tests(struct gathering *gathering, const strings *arguments) {
@@ -138,7 +139,7 @@ void check_lists(const struct gathering *gathering, const struct image *image) {
     if (!image_symbol(image, *list))
       die("the link has hidden the test %s, which would not run; leave out --exclude-libs and "
           "version scripts",
-          name_in_symbol(after(*list, GPUTIME_LIST_PREFIX)));
+          name_in_symbol(strchr(*list, '$') + 1));
 }
 
 void gathering_free(struct gathering *gathering) {

@@ -45,7 +45,7 @@ static const char *target_for_listing(const char *path, const struct backend *ch
 }
 
 static void compile_sources(struct inputs *inputs, struct options *options) {
-  const char *target = NULL;
+  const char *target = options->target;
   EACH (input, inputs->list) {
     if (!language_of(input->path)) continue;
     free(read_file(input->path, &(size_t){0})); /* Before we trouble a driver. */

@@ -27,6 +27,7 @@ static const char HELP[] =
     "  --sim hz=N[,reported=N|none][,start=TICKS][,drift_ppm=X][,step=TICKS]\n"
     "        [,cycle_hz=N][,cycle_bits=N]  run on the CPU, with these counters\n"
     "  --trace FILE                   write a timeline of `run` or `test`, for Perfetto\n"
+    "  --target sm_90|gfx942|...      build sources for this, and not for all that the GPU has\n"
     "  -I FOLDER, -D NAME[=VALUE], --cflag=OPTION  for the compiler\n"
     "  --no-tests                     `run` only main, in an image that has tests too\n"
     "\n"

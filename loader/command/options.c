@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "cc/arguments.h"
+#include "cc/target.h"
 #include "lib/now.h"
 #include "util/files.h"
 #include "values.h"
@@ -27,6 +28,7 @@ enum id {
   STACK,
   ALSO_DISABLED,
   CFLAG,
+  TARGET,
   /* A rerun of one test repeats the flags above, and not these. */
   HELP,
   JSON,
@@ -71,6 +73,7 @@ static const struct flag {
     {"heap", required_argument, HEAP, RUN | TEST | BENCH},
     {"stack", required_argument, STACK, RUN | TEST | BENCH},
     {"cflag", required_argument, CFLAG, RUN | TEST | BENCH},
+    {"target", required_argument, TARGET, RUN | TEST | BENCH},
     {"trace", required_argument, TRACE, RUN | TEST},
     {"help", no_argument, HELP, RUN | TEST | INFO | BENCH},
     {"json", no_argument, JSON, INFO | BENCH},
@@ -128,6 +131,12 @@ static uint64_t seed_of(const char *flag, const char *value, uint64_t otherwise)
   return seed ? (seed - 1) % LARGEST_SEED + 1 : otherwise;
 }
 
+static const char *lower_case(const char *word) {
+  char *copy = text("%s", word);
+  for (char *c = copy; *c; c++) *c = (char)tolower(*c);
+  return keep(copy);
+}
+
 /* `flag` is how the user named it. */
 static void apply(struct options *options, enum id id, const char *flag, const char *value) {
   struct plan_settings *plan = &options->plan;
@@ -151,6 +160,7 @@ static void apply(struct options *options, enum id id, const char *flag, const c
   case HEAP: options->device.heap_size = parse_size(flag, value); break;
   case STACK: options->device.stack_size = parse_size(flag, value); break;
   case CFLAG: add_argument(&options->compile_flags, value); break;
+  case TARGET: options->target = lower_case(value); break;
   case HELP: print_help();
   case JSON: options->json = true; break;
   case TRACE: options->trace = value; break;
@@ -262,6 +272,12 @@ static void apply_flags(struct options *options, enum command command, strings w
   while (optind < argc) PUSH(options->operands, argv[optind++]);
 
   const struct backend **backend = &options->device.backend;
+  if (options->target) {
+    const struct backend *needed = target_named(options->target)->backend;
+    if (*backend && *backend != needed)
+      die("--target: %s code does not run on --device %s", options->target, (*backend)->name);
+    *backend = needed;
+  }
   if (simulated && *backend && *backend != &cpu_backend)
     die("--sim: only the CPU has simulated counters; drop it, or --device");
   if (simulated) *backend = &cpu_backend;

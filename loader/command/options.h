@@ -20,6 +20,7 @@ struct options {
   bool needs_a_test;     /* --gtest_fail_if_no_test_selected */
   const char *output;    /* --gtest_output */
   const char *trace;     /* --trace */
+  const char *target;    /* --target */
   strings compile_flags; /* -I, -D and --cflag */
   strings operands;
 };

@@ -26,6 +26,8 @@ struct test {
   const char *kernel_id; /* What follows GPUTIME_KERNEL_PREFIX. */
   uint32_t index;        /* Within that kernel. */
   size_t suite_rank;
+  bool is_case;        /* Of a TYPED_TEST or a TEST_P. Its kernel runs one at a time. */
+  const char *chooser; /* For a TEST_P: the kernel that sets its parameter. */
 };
 
 typedef LIST(struct test) test_list;

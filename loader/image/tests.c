@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cases.h"
+
 /* Takes one string off the front of a list. */
 static const char *take(const char **at, const char *end) {
   const char *string = *at, *zero = memchr(string, 0, (size_t)(end - string));
@@ -35,7 +37,7 @@ static int by_place(const void *left, const void *right) {
   int order = strcmp(a->file, b->file);
   return order                ? order
          : a->line != b->line ? (a->line < b->line ? -1 : 1)
-                              : strcmp(a->name, b->name);
+                              : strverscmp(a->name, b->name);
 }
 
 static int by_name(const void *a, const void *b) {
@@ -86,5 +88,6 @@ bool read_tests(struct image *image, gputime_error *error) {
                    kernel_id, image->descriptor.test_options_size))
       return fail(error, GPUTIME_INVALID, "its list of tests is damaged; build or copy it again");
   }
-  return order_tests(&image->tests, error) && order_tests(&image->benchmarks, error);
+  return expand_cases(image, error) && order_tests(&image->tests, error) &&
+         order_tests(&image->benchmarks, error);
 }

@@ -1,4 +1,6 @@
 /* Stands in for the back ends whose vendor header was missing at build time. */
+#include <gputime/watch.h>
+
 #include "lib/embed/embedded.h"
 
 #define ABSENT(id, header, package)                                                              \
@@ -12,6 +14,14 @@
 
 #ifndef HAVE_CUDA
 ABSENT(cuda, "cuda.h", "the CUDA toolkit (nvidia-cuda-toolkit)");
+
+gputime_watch *gputime_watch_cuda_module(struct CUmod_st *module, gputime_error *error) {
+  return (void)module, count_cuda(&(int){0}, error), NULL;
+}
+
+gputime_watch *gputime_watch_cuda_library(struct CUlib_st *library, gputime_error *error) {
+  return (void)library, count_cuda(&(int){0}, error), NULL;
+}
 #endif
 #ifndef HAVE_HSA
 ABSENT(hsa, "hsa.h", "libhsa-runtime-dev");

@@ -17,6 +17,10 @@ struct launch {
   uint64_t arguments[KERNEL_ARGUMENTS]; /* The kernel may take fewer. */
   bool stamped;                         /* Have the hardware note its start and end, for times(). */
   size_t stack_size;                    /* For each thread, or 0 to leave that to the back end. */
+  /* These need a device that offers them. */
+  uint32_t shared_bytes; /* Dynamic shared memory for each block. */
+  uint32_t cluster[3];   /* The blocks in a cluster, or zeros. */
+  bool cooperative;      /* All blocks must run at once. */
 };
 
 /* The hardware noted `ticks` at some moment between two readings of CLOCK_MONOTONIC. They count at
@@ -34,6 +38,8 @@ struct device {
   uint64_t reported_hz; /* 0 if the driver gives none. */
   gputime_shape limits; /* The most along each axis. */
   uint32_t max_block_threads;
+  uint32_t max_shared_bytes; /* In a block, fixed and dynamic; 0 if it offers no dynamic. */
+  int has_clusters, can_cooperate;
   const char *runtime;  /* The path of the vendor's library, if there may be several; or NULL. */
   gputime_clock *clock; /* From clock_open_device(). times() needs it to be open. */
 };

@@ -6,33 +6,6 @@
 
 #include "escape.h"
 
-struct failure read_failure(struct letter letter, uint64_t thread, gputime_shape shape) {
-  uint64_t check = letter_word(&letter);
-  struct failure failure = {.check = check < GPUTIME_CHECK_HOST ? check : GPUTIME_CHECK_FAIL,
-                            .file = letter_text(&letter, NULL),
-                            .thread = thread,
-                            .shape = shape};
-  size_t size;
-  const char *sources = letter_text(&letter, &size), *source = sources;
-  failure.line = (unsigned)strtoul(sources, NULL, 10);
-  for (struct operand *x = failure.operands; x < failure.operands + MOST_OPERANDS; x++) {
-    source += strlen(source);
-    source += source < sources + size;
-    x->source = source;
-    x->value.kind = (enum gputime_kind)letter_word(&letter);
-    x->value.bits = letter_word(&letter);
-    if (x->value.kind == GPUTIME_KIND_STRING && x->value.bits)
-      x->string = letter_text(&letter, NULL);
-    failure.operand_count += x->value.kind != GPUTIME_KIND_NONE;
-  }
-
-  /* FAIL() and GTEST_SKIP() send their message in place of operands. */
-  bool has_operands = failure.check < GPUTIME_CHECK_FAIL;
-  failure.message = has_operands ? "" : failure.operands[0].string ?: "";
-  if (!has_operands) failure.operand_count = 0;
-  return failure;
-}
-
 static void put(FILE *out, const char *string) { fwrite(string, 1, strlen(string), out); }
 
 /* For what is sure to be short. */
@@ -65,6 +38,15 @@ static void write_string(FILE *out, const char *string) {
   free(quoted);
 }
 
+static void write_wide(FILE *out, gputime_value value) {
+  unsigned __int128 size = (unsigned __int128)value.high << 64 | value.bits;
+  if (value.kind == GPUTIME_KIND_WIDE_SIGNED && value.high >> 63) fputc('-', out), size = -size;
+  char digits[40] = "", *first = digits + sizeof digits - 1;
+  do *--first = (char)('0' + size % 10);
+  while (size /= 10);
+  put(out, first);
+}
+
 void write_value(FILE *out, const struct operand *operand) {
   uint64_t bits = operand->value.bits;
   switch (operand->value.kind) {
@@ -73,6 +55,9 @@ void write_value(FILE *out, const struct operand *operand) {
   case GPUTIME_KIND_UNSIGNED: put_numbers(out, "%lu", bits); break;
   case GPUTIME_KIND_FLOAT:
   case GPUTIME_KIND_DOUBLE: write_real(out, operand->value); break;
+  case GPUTIME_KIND_CHARACTER: fputc((char)bits ?: ' ', out); break;
+  case GPUTIME_KIND_WIDE_SIGNED:
+  case GPUTIME_KIND_WIDE_UNSIGNED: write_wide(out, operand->value); break;
   default:
     if (operand->string)
       write_string(out, operand->string);
@@ -81,13 +66,101 @@ void write_value(FILE *out, const struct operand *operand) {
   }
 }
 
+/* The pieces of a letter. There are zeros after `end`, enough to finish any piece. */
+struct pieces {
+  char *at, *end;
+};
+
+/* After the last piece, this gives ones of GPUTIME_KIND_NONE. */
+static struct operand next_piece(struct pieces *pieces) {
+  struct operand piece = {""};
+  if (pieces->at >= pieces->end || !*pieces->at) return piece;
+  piece.value.kind = (unsigned char)*pieces->at++;
+  if (piece.value.kind == GPUTIME_KIND_STRING) {
+    piece.string = pieces->at;
+    pieces->at += strlen(pieces->at) + 1;
+  } else {
+    memcpy(&piece.value.bits, pieces->at, sizeof piece.value.bits);
+    pieces->at += sizeof piece.value.bits;
+  }
+  return piece;
+}
+
+static struct operand next_value(struct pieces *pieces) {
+  struct operand piece = next_piece(pieces);
+  if (gputime_is_wide(piece.value)) piece.value.high = next_piece(pieces).value.bits;
+  return piece;
+}
+
+static int operands_of(enum gputime_check check) {
+  return check <= GPUTIME_CHECK_GE         ? 2
+         : check <= GPUTIME_CHECK_FALSE    ? 1
+         : check <= GPUTIME_CHECK_ALLCLOSE ? 3
+                                           : 0;
+}
+
+static void read_operands(struct failure *failure, struct pieces *pieces) {
+  char *sources = (char *)next_piece(pieces).string;
+  failure->operand_count = operands_of(failure->check);
+  for (int i = 0; i < failure->operand_count; i++) {
+    failure->operands[i] = next_value(pieces);
+    failure->operands[i].source = strsep(&sources, GPUTIME_AND) ?: "";
+  }
+  if (failure->check != GPUTIME_CHECK_ALLCLOSE) return;
+  failure->misses = next_value(pieces).value.bits;
+  failure->worst_index = next_value(pieces).value.bits;
+  failure->worst_limit = next_value(pieces);
+}
+
+static uint64_t index_in(const uint32_t at[3], const uint32_t size[3]) {
+  return ((uint64_t)at[2] * size[1] + at[1]) * size[0] + at[0];
+}
+
+static uint64_t thread_at(const gputime_position *at) {
+  uint64_t threads = gputime_volume(at->shape.threads);
+  if (threads == 1 && gputime_volume(at->shape.blocks) == 1) return ONLY_THREAD;
+  return index_in(at->block, at->shape.blocks) * threads + index_in(at->thread, at->shape.threads);
+}
+
+void *read_failure(struct failure *failure, const void *letter, size_t size) {
+  struct {
+    uint32_t what, line;
+    gputime_position position;
+  } head;
+  /* The letter, zeros, and the message: no piece is more than three times as long in words. */
+  size_t padded = size + sizeof head, room = 3 * size + 1;
+  char *storage = calloc(padded + room, 1);
+  FILE *message = storage ? fmemopen(storage + padded, room, "w") : NULL;
+  if (!message) return free(storage), NULL;
+  memcpy(&head, memcpy(storage, letter, size), sizeof head);
+
+  struct pieces pieces = {storage + sizeof head, storage + size};
+  uint32_t check = head.what % GPUTIME_FATAL;
+  *failure = (struct failure){.check = check < GPUTIME_CHECK_HOST ? check : GPUTIME_CHECK_FAIL,
+                              .file = next_piece(&pieces).string ?: "",
+                              .line = head.line,
+                              .is_fatal = head.what & GPUTIME_FATAL,
+                              .thread = thread_at(&head.position),
+                              .position = head.position,
+                              .message = storage + padded};
+  read_operands(failure, &pieces);
+  for (struct operand part; (part = next_value(&pieces)).value.kind;)
+    part.string ? put(message, part.string) : write_value(message, &part);
+  fclose(message);
+  return storage;
+}
+
 /* "3", or "(3, 1, 0)" if there is more than one axis. */
-static void write_position(FILE *out, const char *label, uint64_t index, const uint32_t size[3]) {
+static void write_axes(FILE *out, const char *label, const uint32_t at[3], const uint32_t size[3]) {
   if (size[1] == 1 && size[2] == 1)
-    put_numbers(out, "%s%lu", label, index);
+    put_numbers(out, "%s%u", label, at[0]);
   else
-    put_numbers(out, "%s(%lu, %lu, %lu)", label, index % size[0], index / size[0] % size[1],
-                index / size[0] / size[1]);
+    put_numbers(out, "%s(%u, %u, %u)", label, at[0], at[1], at[2]);
+}
+
+static void write_position(FILE *out, const char *label, const gputime_position *at) {
+  write_axes(out, label, at->block, at->shape.blocks);
+  write_axes(out, ", thread ", at->thread, at->shape.threads);
 }
 
 /* Whether the operand is a literal, whose value would only repeat it. */
@@ -115,7 +188,15 @@ static void write_phrase(FILE *out, const char *phrase, const struct operand *op
   }
 }
 
-void write_failure(FILE *out, const struct failure *failure) {
+static void write_misses(FILE *out, const struct failure *failure) {
+  put_numbers(out, "%lu", failure->misses);
+  write_phrase(out, " of =2 elements of $0 are not close to those of $1.\n", failure->operands);
+  put_numbers(out, "The worst is at index %lu: ", failure->worst_index);
+  write_phrase(out, "=0 vs =1, which may differ by ", failure->operands);
+  write_phrase(out, "=0.\n", &failure->worst_limit);
+}
+
+static void write_explanation(FILE *out, const struct failure *failure) {
   static const char NEAR_PHRASE[] =
       "The difference between $0 and $1 exceeds $2, where\n"
       "$0 evaluates to =0,\n$1 evaluates to =1, and\n$2 evaluates to =2.\n";
@@ -131,21 +212,27 @@ void write_failure(FILE *out, const struct failure *failure) {
       [GPUTIME_CHECK_NEAR] = NEAR_PHRASE,
       [GPUTIME_CHECK_FAIL] = "Failed\n"};
 
-  bool skip = failure->check == GPUTIME_CHECK_SKIP;
-  put(out, failure->file);
-  if (failure->line) put_numbers(out, ":%u", failure->line);
-  put(out, skip ? ": Skipped" : ": Failure");
-  if (failure->thread != ONLY_THREAD && !skip) {
-    uint64_t threads = gputime_volume(failure->shape.threads);
-    write_position(out, " in block ", failure->thread / threads, failure->shape.blocks);
-    write_position(out, ", thread ", failure->thread % threads, failure->shape.threads);
-  }
-  fputc('\n', out);
-
+  if (failure->check == GPUTIME_CHECK_ALLCLOSE) write_misses(out, failure);
   write_phrase(out, PHRASES[failure->check] ?: "", failure->operands);
   for (int i = 0; i < 2 && failure->check == GPUTIME_CHECK_EQ; i++) {
     const struct operand *operand = &failure->operands[i];
     write_phrase(out, speaks_for_itself(operand) ? "  $0\n" : "  $0\n    Which is: =0\n", operand);
   }
   if (*failure->message) put(out, failure->message), fputc('\n', out);
+}
+
+void write_failure(FILE *out, const struct failure *failure) {
+  bool skip = failure->check == GPUTIME_CHECK_SKIP;
+  put(out, failure->file);
+  if (failure->line) put_numbers(out, ":%u", failure->line);
+  put(out, skip ? ": Skipped" : ": Failure");
+  if (failure->thread != ONLY_THREAD && !skip)
+    write_position(out, " in block ", &failure->position);
+  fputc('\n', out);
+  write_explanation(out, failure);
+}
+
+void write_failure_without_line(FILE *out, const struct failure *failure) {
+  write_explanation(out, failure);
+  write_position(out, "In block ", &failure->position);
 }

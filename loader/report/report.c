@@ -50,6 +50,8 @@ static void add_failure(const struct failure *failure) {
   set_text("file", failure->file);
   if (failure->line) out->count("line", failure->line);
   if (failure->thread != ONLY_THREAD) out->count("thread", failure->thread);
+  if (failure->misses) out->count("misses", failure->misses);
+  if (failure->misses) out->count("index", failure->worst_index);
   if (*failure->message) set_text("reason", failure->message);
 
   char *words;

@@ -37,7 +37,8 @@ bool filter_matches(const char *filter, const char *name) {
 }
 
 static bool is_disabled(const struct test *test) {
-  return after(test->name, "DISABLED_") || after(test->name + test->suite_length, ".DISABLED_");
+  return after(test->name, "DISABLED_") || strstr(test->name, "/DISABLED_") ||
+         after(test->name + test->suite_length, ".DISABLED_");
 }
 
 uint64_t plan_seed(const struct plan *plan) {
@@ -119,9 +120,9 @@ void outcome_free(struct outcome *outcome) {
 }
 
 struct kept_failure keep_failure(const struct event *event, const char *text) {
-  uint64_t *words = memcpy(need(malloc(event->size + 1)), text, event->size);
-  struct letter letter = {words, words + event->size / 8};
-  return (struct kept_failure){read_failure(letter, event->thread, event->shape), words};
+  struct kept_failure kept;
+  kept.storage = need(read_failure(&kept.failure, text, event->size));
+  return kept;
 }
 
 void tally_add(struct tally *tally, enum verdict verdict, uint64_t ns) {

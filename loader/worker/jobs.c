@@ -7,7 +7,11 @@
 #include "events.h"
 #include "lib/clock/clock.h"
 #include "lib/now.h"
+#include "prepare.h"
 #include "worker.h"
+
+/* An NVIDIA GPU notices a write that is further than this past a block's shared memory. */
+#define GUARD_BYTES 256
 
 static const struct result NO_RESULT = {.elapsed = {GPUTIME_UNKNOWN, GPUTIME_UNKNOWN}};
 
@@ -32,16 +36,9 @@ void send_failure(const char *format, ...) {
   event_send((struct event){.kind = EVENT_BLAME}, cause, strlen(cause));
 }
 
-static gputime_shape shape_of(const struct work *work, const struct test *test) {
-  const gputime_test_options *o = &test->options;
-  if (!(o->blocks | o->blocks_y | o->blocks_z | o->threads | o->threads_y | o->threads_z))
-    return work->assignment->device.shape;
-  return (gputime_shape){{o->blocks ?: 1, o->blocks_y ?: 1, o->blocks_z ?: 1},
-                         {o->threads ?: 1, o->threads_y ?: 1, o->threads_z ?: 1}};
-}
-
 static void start_job(struct work *work) {
   work->result = NO_RESULT;
+  work->runtime.mailbox.fatal_ns = 0;
   event_step(STEP_RUNNING, *work->job);
 }
 
@@ -59,13 +56,21 @@ static bool must_stop(const struct work *work) {
  * launch of its own. */
 static bool can_go_on(const struct work *work) {
   const struct job *job = work->job;
-  return !work->runtime.traced && job + 1 < work->end &&
+  return !work->runtime.traced && job + 1 < work->end && !job->test->is_case &&
          job[1].test->kernel_id == job->test->kernel_id &&
          job[1].test->index == job->test->index + 1 && !must_stop(work);
 }
 
 static bool is_of_running_test(const struct work *work, const gputime_test_record *record) {
   return record->test_id == GPUTIME_TEST_ID(work->job->test->line, work->job->test->index);
+}
+
+static void heed_guard(struct work *work, const gputime_test_record *record) {
+  if (!record->overran) return;
+  send_failure(
+      "The test wrote past its %u bytes of dynamic shared memory; .shared_bytes asks for more",
+      work->job->test->options.shared_bytes);
+  work->result.failures++;
 }
 
 /* Hears a lone thread's result, and answers whether it is to go on to its kernel's next test. A
@@ -81,6 +86,7 @@ static bool on_result(void *context, const gputime_test_record *record) {
   work->result =
       (struct result){record->failures, record->skips,
                       gputime_page_elapsed(&page, record->start, record->stop, bits), true};
+  heed_guard(work, record);
   if (!can_go_on(work)) return false;
   finish_job(work);
   start_job(work);
@@ -110,29 +116,44 @@ bool run_grid(struct program *program, const char *kernel, struct launch launch,
   return true;
 }
 
-/* Runs a test, and on one thread as many of those after it as its kernel holds. Returns false if
- * the kernel cannot be launched. */
-static bool run_test(struct work *work, const char *kernel, gputime_shape shape,
-                     gputime_error *error) {
-  struct launch launch = {.shape = shape, .arguments = {work->job->test->index}};
-  uint64_t threads = gputime_volume(shape.blocks) * gputime_volume(shape.threads);
+static bool launch_test(struct work *work, const char *kernel, struct launch launch,
+                        uint32_t guard_bytes, gputime_error *error) {
+  prepare_guard(&work->program.module, guard_bytes);
+  launch.shared_bytes += guard_bytes;
+  uint64_t threads = gputime_volume(launch.shape.blocks) * gputime_volume(launch.shape.threads);
   if (threads == 1) return program_run(&work->program, kernel, launch, error);
 
   gputime_test_record record;
   if (!run_grid(&work->program, kernel, launch, &work->result, &record, error)) return false;
   work->strayed |= record.finished_threads && !is_of_running_test(work, &record);
   work->result.finished = record.finished_threads == threads;
+  heed_guard(work, &record);
   return true;
+}
+
+/* Runs a test, and on one thread as many of those after it as its kernel holds. Returns false if
+ * the kernel cannot be launched. */
+static bool run_test(struct work *work, const char *kernel, struct launch launch,
+                     gputime_error *error) {
+  const struct test *test = work->job->test;
+  struct launch choice = {.shape = ONE_THREAD, .arguments = {test->index}};
+  if (test->chooser && !program_run(&work->program, test->chooser, choice, error)) return false;
+  launch.arguments[0] = test->index;
+  /* A test that fills the device's shared memory leaves no room for a guard. */
+  return (work->runtime.device->max_shared_bytes &&
+          launch_test(work, kernel, launch, GUARD_BYTES, error)) ||
+         launch_test(work, kernel, launch, 0, error);
 }
 
 static void run_job(struct work *work) {
   module_write_page(&work->program.module);
   start_job(work);
-  gputime_shape shape = shape_of(work, work->job->test);
+  struct launch launch = launch_of(&work->job->test->options, work->assignment->device.shape);
   char *kernel = text(GPUTIME_KERNEL_PREFIX "%s", work->job->test->kernel_id);
   gputime_error error;
-  if (work->drive) work->result = work->drive(&work->program, kernel, shape);
-  bool launched = work->drive || run_test(work, kernel, shape, &error);
+  bool launched = prepare(&work->program.module, &work->job->test->options, &error);
+  if (launched && work->drive) work->result = work->drive(&work->program, kernel, launch.shape);
+  launched = launched && (work->drive || run_test(work, kernel, launch, &error));
   free(kernel);
 
   /* The other test has run too early, so the image must start afresh. */
@@ -140,10 +161,10 @@ static void run_job(struct work *work) {
     worker_end(EVENT_CRASHED, 0, "it ran on into another test, as undefined behaviour can");
   if (!launched)
     send_failure("The test could not be launched: %s", error.message);
-  else if (!work->drive && !work->result.finished)
+  else if (!work->drive && !work->result.finished && !work->runtime.mailbox.fatal_ns)
     send_failure("The test did not finish: a thread left its kernel early, as undefined behaviour "
                  "can make it");
-  if (!work->drive && !work->result.finished) {
+  if (!launched || (!work->drive && !work->result.finished)) {
     work->result.failures++;
     work->result.elapsed = NO_RESULT.elapsed;
     clear_record(&work->program); /* Or the next test would take its failures and skips. */
@@ -167,6 +188,7 @@ static void run_image(struct work *work) {
   while (work->job < work->end && work->job->image == whole.image && !must_stop(work))
     run_job(work);
 
+  unprepare(&work->program.module);
   event_step(STEP_DESTRUCTORS, whole);
   events_flush();
   program_end(&work->program, 0);

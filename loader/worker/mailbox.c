@@ -71,6 +71,15 @@ static int32_t answer_with_bytes(struct desk *desk, struct letter *letter,
   return result;
 }
 
+static void pass_on_failure(struct mailbox *mailbox, struct letter letter) {
+  event_send((struct event){.kind = EVENT_FAILURE}, letter.at,
+             (size_t)(letter.end - letter.at) * sizeof *letter.at);
+  uint64_t what = letter_word(&letter);
+  if (what % GPUTIME_FATAL == GPUTIME_CHECK_SKIP) return;
+  mailbox->failed = true;
+  if (what & GPUTIME_FATAL && !mailbox->fatal_ns) mailbox->fatal_ns = now_ns();
+}
+
 static int32_t answer(struct mailbox *mailbox, const words *all, int index) {
   struct desk *desk = &mailbox->desks[index];
   gputime_slot *slot = &mailbox->slots[index];
@@ -116,11 +125,7 @@ static int32_t answer(struct mailbox *mailbox, const words *all, int index) {
     mailbox->exit_status |= (int)letter_word(&letter);
     mailbox->handlers_done |= letter_word(&letter) != 0;
     return 0;
-  case GPUTIME_FAILURE:
-    event_send((struct event){.kind = EVENT_FAILURE, .thread = thread, .shape = mailbox->shape},
-               letter.at, (size_t)(letter.end - letter.at) * sizeof *letter.at);
-    mailbox->failed |= letter_word(&letter) != GPUTIME_CHECK_SKIP;
-    return 0;
+  case GPUTIME_FAILURE: pass_on_failure(mailbox, letter); return 0;
   case GPUTIME_RESULT: {
     uint64_t words[sizeof(gputime_test_record) / 8];
     gputime_test_record record;
@@ -133,7 +138,7 @@ static int32_t answer(struct mailbox *mailbox, const words *all, int index) {
 }
 
 int32_t mailbox_answer(struct mailbox *mailbox, const words *letter) {
-  return answer(mailbox, letter, GPUTIME_SLOTS);
+  return answer(mailbox, letter, MAILBOX_SLOTS);
 }
 
 static bool serve_llvm(struct mailbox *mailbox) {
@@ -168,7 +173,7 @@ static void *serve(void *argument) {
   struct mailbox *mailbox = argument;
   while (!mailbox->closing) {
     bool served = serve_llvm(mailbox);
-    for (int i = 0; i < GPUTIME_SLOTS; i++) served |= serve_slot(mailbox, i);
+    for (int i = 0; i < MAILBOX_SLOTS; i++) served |= serve_slot(mailbox, i);
     if (served) {
       mailbox->active_ns = now_ns();
     } else {
@@ -182,9 +187,9 @@ static void *serve(void *argument) {
 bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error *error) {
   *mailbox = (struct mailbox){
       .lock = PTHREAD_MUTEX_INITIALIZER, .active_ns = now_ns(), .shape = ONE_THREAD};
-  size_t size = GPUTIME_SLOTS * sizeof(gputime_slot) + (GPUTIME_STATUS_BITS + 1) * sizeof(uint64_t);
+  size_t size = MAILBOX_SLOTS * sizeof(gputime_slot) + (GPUTIME_STATUS_BITS + 1) * sizeof(uint64_t);
   if (!(mailbox->slots = device->backend->allocate(device, size, true, error))) return false;
-  mailbox->returned = (uint64_t *)(mailbox->slots + GPUTIME_SLOTS);
+  mailbox->returned = (uint64_t *)(mailbox->slots + MAILBOX_SLOTS);
   mailbox->overflowed = mailbox->returned + GPUTIME_STATUS_BITS;
   for (struct desk *desk = mailbox->desks; desk < mailbox->desks + COUNT_OF(mailbox->desks); desk++)
     desk->out = need(open_memstream(&desk->printed, &desk->printed_size));

@@ -12,6 +12,8 @@
 #include "util/util.h"
 #include "llvm/server.h"
 
+#define MAILBOX_SLOTS (GPUTIME_SLOTS + GPUTIME_FAILURE_SLOTS)
+
 typedef LIST(uint64_t) words;
 
 struct mailbox {
@@ -21,6 +23,7 @@ struct mailbox {
   pthread_t thread;
   atomic_bool closing;
   _Atomic uint64_t active_ns; /* When a kernel last started or a letter last came. */
+  _Atomic uint64_t fatal_ns;  /* When a check of the running test first failed fatally, or 0. */
 
   /* Held while a letter is answered, and to touch the rest. */
   pthread_mutex_t lock;
@@ -38,7 +41,7 @@ struct mailbox {
     FILE *out;   /* Writes to `printed`. */
     char *printed;
     size_t printed_size;
-  } desks[GPUTIME_SLOTS + 1]; /* The last is for mailbox_answer(). */
+  } desks[MAILBOX_SLOTS + 1]; /* The last is for mailbox_answer(). */
 };
 
 bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error *error);

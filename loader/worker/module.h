@@ -14,10 +14,11 @@ struct module {
   const struct image *image;
   void *handle; /* The back end's. */
   LIST(void *) allocations;
-  gputime_page page;      /* The last that it was given. */
-  uint64_t local_threads; /* How many threads the per-thread storage has room for. */
-  uint64_t spans;         /* Its span buffer, if it has spans and is traced. */
-  uint64_t stack_size;    /* For its launches. */
+  gputime_page page;         /* The last that it was given. */
+  uint64_t local_threads;    /* How many threads the per-thread storage has room for. */
+  uint64_t spans;            /* Its span buffer, if it has spans and is traced. */
+  uint64_t stack_size;       /* For its launches. */
+  gputime_prepared prepared; /* What prepare() last gave it. */
 };
 
 void module_load(struct module *module, struct runtime *runtime, const struct image *image);

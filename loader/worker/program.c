@@ -14,6 +14,10 @@
 #define EXIT_GRACE_NS (100 * MS)
 #define LONGEST_EXIT_NS (5 * SECOND)
 
+/* After a fatal failure, a test's other threads have this long. They may be waiting at a barrier
+ * for the one that returned. */
+#define STUCK_NS (600 * MS)
+
 /* The OR of what main has returned so far. */
 static int returned_so_far(const struct mailbox *mailbox) {
   uint32_t status = 0;
@@ -58,6 +62,8 @@ bool program_run(struct program *program, const char *kernel, struct launch laun
     if (error->status != GPUTIME_INVALID) module_give_up(&program->module, error);
     return false;
   }
+  bool is_test_grid = after(kernel, GPUTIME_KERNEL_PREFIX) &&
+                      memcmp(&launch.shape, &ONE_THREAD, sizeof ONE_THREAD) != 0;
   for (bool ended = false; !ended;) {
     ended = device->backend->wait(device, 20 * MS, error);
     if (!ended && error->status != GPUTIME_BUSY) module_give_up(&program->module, error);
@@ -65,6 +71,10 @@ bool program_run(struct program *program, const char *kernel, struct launch laun
     if (ended && launch.stamped)
       program->back_ns = trace_launch(&program->module, kernel, &launch.shape, program->sent_ns);
     honour_exit(program, ended, &since_ns);
+    uint64_t fatal_ns = mailbox->fatal_ns;
+    if (!ended && is_test_grid && fatal_ns && now_ns() - fatal_ns > STUCK_NS)
+      worker_end(EVENT_CRASHED, 0,
+                 "its other threads ran on after a fatal failure, or waited at a barrier");
   }
   fflush(stdout); /* CUDA's own printf has just written there. */
   return true;

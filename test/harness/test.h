@@ -7,6 +7,22 @@
 #include <gputime/bench.h>
 #include <gputime/expect.h>
 
+#if defined(__HIP__) && defined(GPUTIME_FOR_RUNNER)
+#include <gputime/detail/hip_print.h>
+#elif defined(__CUDACC__) && defined(GPUTIME_FOR_RUNNER)
+#include <gputime/detail/cuda_print.h>
+#endif
+
+/* nvcc deletes the call of a function that is unreachable from its start, so the test would pass.
+ */
+#if defined(__CUDA_ARCH__) && !defined(__clang__)
+GPUTIME_PORTABLE __attribute__((__noreturn__)) void gputime_trap(void) {
+  __asm__ volatile("trap;");
+  __builtin_unreachable();
+}
+#define __builtin_unreachable() gputime_trap()
+#endif
+
 /* Other images get theirs from the start-up code. */
 #ifdef GPUTIME_CUDA_DIALECT
 GPUTIME_GLOBAL gputime_descriptor __gputime_descriptor = GPUTIME_DESCRIPTOR;
@@ -28,15 +44,17 @@ GPUTIME_OUTLINE bool gputime_test_finish(uint64_t id, uint64_t start_ticks, uint
                                          uint64_t stop_ticks, uint64_t stop_cycles) {
   gputime_stamp start = {start_ticks, start_cycles}, stop = {stop_ticks, stop_cycles};
   gputime_test_record *record = &__gputime_test_record;
+  if (gputime_guard_was_written()) record->overran = true;
   if (gputime_thread_count() > 1) return gputime_finish_lanes(id, start, stop), false;
 
   gputime_letter letter = gputime_letter_open(GPUTIME_RESULT);
   gputime_test_record *result = (gputime_test_record *)&letter.slot->words[letter.words];
   letter.words += sizeof *result / sizeof(uint64_t);
-  uint64_t failures = record->failures, skips = record->skips;
-  record->failures = record->skips = record->stops = 0;
+  uint64_t failures = record->failures, skips = record->skips, overran = record->overran;
+  record->failures = record->skips = record->stops = record->fatal_failures = record->overran = 0;
   result->failures = failures;
   result->skips = skips;
+  result->overran = overran;
   result->start = start;
   result->stop = stop;
   result->cycle_bits = gputime_processor_clock_bits();
@@ -48,22 +66,21 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
   return gputime_test_finish(id, start.ticks, start.cycles, stop.ticks, stop.cycles);
 }
 
-/* A lone thread also hears of an ASSERT in a function that its set-up called. */
-GPUTIME_INLINE bool gputime_stopped_alone(void) {
-  return gputime_thread_count() == 1 &&
-         ((volatile gputime_test_record *)&__gputime_test_record)->stops;
-}
-
 #define GPUTIME_JOIN(a, b) a##b
 #define GPUTIME_UNUSED __attribute__((__unused__))
 
-/* The body of a function that has the test's place in its kernel as gputime_index. */
-#define GPUTIME_TIMED(before, body, after)                 \
-  before;                                                  \
-  gputime_stamp gputime_start = gputime_stopwatch_start(); \
-  body;                                                    \
-  gputime_stamp gputime_stop = gputime_stopwatch_stop();   \
-  after;                                                   \
+/* The body of a function that has the test's place in its kernel as gputime_index. What `before`
+ * declares is destroyed before the test ends. */
+#define GPUTIME_TIMED(before, body, after)     \
+  gputime_stamp gputime_start;                 \
+  gputime_stamp gputime_stop;                  \
+  {                                            \
+    before;                                    \
+    gputime_start = gputime_stopwatch_start(); \
+    body;                                      \
+    gputime_stop = gputime_stopwatch_stop();   \
+    after;                                     \
+  }                                            \
   return gputime_end_test(GPUTIME_TEST_ID(__LINE__, gputime_index), gputime_start, gputime_stop);
 
 /* The loader and `gputime cc` find things by their plain names. */
@@ -91,15 +108,23 @@ GPUTIME_INLINE bool gputime_stopped_alone(void) {
   GPUTIME_LIST struct gputime_list_type$##id gputime_list$##id = {{__VA_ARGS__}, list}
 
 /* A kernel and the list of the tests that it runs. The compound statement after it is its body. */
-#define GPUTIME_TEST_KERNEL(id, list, ...)  \
-  GPUTIME_TEST_LIST(id, list, __VA_ARGS__); \
-  GPUTIME_PLAIN_KERNEL void gputime_kernel$##id(GPUTIME_UNUSED uint32_t gputime_index)
+#define GPUTIME_TEST_KERNEL(id, list, ...)                        \
+  GPUTIME_TEST_LIST(id, list, __VA_ARGS__);                       \
+  GPUTIME_INLINE void gputime_inner$##id(uint32_t gputime_index); \
+  GPUTIME_PLAIN_KERNEL void GPUTIME_BOUNDS(__VA_ARGS__)           \
+      gputime_kernel$##id(uint32_t gputime_index) {               \
+    GPUTIME_NOTE_BOUNDS(__VA_ARGS__);                             \
+    gputime_set_guard();                                          \
+    gputime_inner$##id(gputime_index);                            \
+  }                                                               \
+  GPUTIME_INLINE void gputime_inner$##id(GPUTIME_UNUSED uint32_t gputime_index)
 
-#define GPUTIME_ALONE(suite, name, timed, ...)                                                     \
-  GPUTIME_INLINE bool gputime_timed$##suite##$##name(uint32_t gputime_index){                      \
-      timed} GPUTIME_TEST_KERNEL(suite##$##name, #suite "." #name "\0" GPUTIME_LINE "\0" __FILE__, \
-                                 __VA_ARGS__) {                                                    \
-    gputime_timed$##suite##$##name(0);                                                             \
+#define GPUTIME_LISTED(name) name "\0" GPUTIME_LINE "\0" __FILE__
+
+#define GPUTIME_ALONE(suite, name, timed, ...)                                                    \
+  GPUTIME_INLINE bool gputime_timed$##suite##$##name(uint32_t gputime_index){                     \
+      timed} GPUTIME_TEST_KERNEL(suite##$##name, GPUTIME_LISTED(#suite "." #name), __VA_ARGS__) { \
+    gputime_timed$##suite##$##name(0);                                                            \
   }
 
 /* A driver takes 20 us to load a kernel, and longer as an image grows. So `gputime cc` gathers
@@ -144,30 +169,10 @@ GPUTIME_INLINE bool gputime_stopped_alone(void) {
       GPUTIME_INLINE void                                                        \
       gputime_body$##suite##$##name(void)
 
-/* A test with a fixture. Each thread gets a zeroed `struct Suite` as `self`, which passes through
- * TEST_SETUP(Suite), the body and TEST_TEARDOWN(Suite). Only the body is timed. */
+#include <gputime/detail/fixture.h>
 #ifdef __cplusplus
-#define GPUTIME_FIXTURE(suite) suite /* It may be an alias, as for an instance of a template. */
-#else
-#define GPUTIME_FIXTURE(suite) struct suite
+#include <gputime/detail/cases.h>
 #endif
-#define GPUTIME_SELF(suite) GPUTIME_UNUSED GPUTIME_FIXTURE(suite) * self
-#define TEST_SETUP(suite)                                                      \
-  GPUTIME_INLINE void GPUTIME_JOIN(gputime_setup$, suite)(GPUTIME_SELF(suite), \
-                                                          GPUTIME_UNUSED bool *gputime_stopped)
-#define TEST_TEARDOWN(suite) \
-  GPUTIME_INLINE void GPUTIME_JOIN(gputime_teardown$, suite)(GPUTIME_SELF(suite))
-#define GTEST_TEST_F(suite, name, ...) GPUTIME_TEST_F(suite, name, __VA_ARGS__)
-#define GPUTIME_TEST_F(suite, name, ...)                                                    \
-  GPUTIME_INLINE void gputime_body$##suite##$##name(GPUTIME_SELF(suite));                   \
-  GPUTIME_JOIN(GPUTIME_DEFINE, __VA_OPT__(_WITH_OPTIONS))                                   \
-  (suite, name,                                                                             \
-   GPUTIME_TIMED(GPUTIME_FIXTURE(suite) gputime_fixture = {}; bool gputime_gave_up = false; \
-                 gputime_setup$##suite(&gputime_fixture, &gputime_gave_up);                 \
-                 bool gputime_ready = !gputime_gave_up && !gputime_stopped_alone(),         \
-                 if (gputime_ready) gputime_body$##suite##$##name(&gputime_fixture),        \
-                 gputime_teardown$##suite(&gputime_fixture)),                               \
-   __VA_ARGS__) GPUTIME_INLINE void gputime_body$##suite##$##name(GPUTIME_SELF(suite))
 
 #if !(defined(GTEST_DONT_DEFINE_TEST) && GTEST_DONT_DEFINE_TEST)
 #define TEST GTEST_TEST

@@ -86,18 +86,20 @@ CASE(any_bytes_split_into_words_within_them) {
 
 CASE(a_garbled_letter_still_reads_as_a_failure) {
   for (int run = 0; run < 20000; run++) {
-    size_t count = random_bits() % 24, size;
-    uint64_t *words = need(malloc(count * sizeof *words + 1));
-    for (size_t i = 0; i < count; i++) words[i] = random_bits() % (random_bits() % 4 ? 12 : ~0ULL);
-    struct failure failure = read_failure((struct letter){words, words + count}, random_bits(),
-                                          (gputime_shape){{2, 3, 1}, {4, 1, 1}});
+    size_t count = random_bits() % 160, size;
+    char *bytes = need(malloc(count + 1));
+    for (size_t i = 0; i < count; i++)
+      bytes[i] = (char)(random_bits() % (random_bits() % 4 ? 12 : 256));
+    struct failure failure;
+    void *storage = read_failure(&failure, bytes, count);
+    free(bytes);
     char *printed;
     FILE *out = need(open_memstream(&printed, &size));
     write_failure(out, &failure);
     fclose(out);
     assert_true(strstr(printed, ": Failure") || strstr(printed, ": Skipped"));
     free(printed);
-    free(words);
+    free(storage);
   }
 }
 

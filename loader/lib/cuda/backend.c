@@ -29,12 +29,17 @@ static struct device *describe(CUdevice handle, CUcontext context, gputime_error
              fail(error, GPUTIME_FAILED, "its compute mode is prohibited; see `nvidia-smi -c`")) &&
             GET(value.major, COMPUTE_CAPABILITY_MAJOR, 0) &&
             GET(value.minor, COMPUTE_CAPABILITY_MINOR, 0) &&
+            GET(device->max_shared_bytes, MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 0) &&
+            GET(device->can_cooperate, COOPERATIVE_LAUNCH, 0) &&
             GET(device->max_block_threads, MAX_THREADS_PER_BLOCK, 0);
   for (int axis = 0; ok && axis < 3; axis++)
     ok = GET(device->limits.blocks[axis], MAX_GRID_DIM_X, axis) &&
          GET(device->limits.threads[axis], MAX_BLOCK_DIM_X, axis);
   if (!ok) return NULL;
-  snprintf(device->target, sizeof device->target, "sm_%d%d", value.major, value.minor);
+  device->has_clusters = value.major >= 9 && cuda_driver.cuLaunchKernelEx;
+  /* From sm_90 on, only a target with an "a" has all of a GPU's instructions. */
+  snprintf(device->target, sizeof device->target, "sm_%d%d%s", value.major, value.minor,
+           value.major >= 9 ? "a" : "");
 
   struct cuda_device *cuda = malloc(sizeof *cuda);
   if (!cuda) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
@@ -123,7 +128,7 @@ static bool suits(const struct cuda_device *cuda, struct code code, gputime_erro
 }
 
 /* Raises one of the context's limits, unless `size` is 0. `flag` is how the user sets it. */
-static bool raise_limit(CUlimit limit, size_t size, const char *flag, gputime_error *error) {
+bool cuda_raise_limit(CUlimit limit, size_t size, const char *flag, gputime_error *error) {
   size_t now;
   if (!size || (CUDA(cuCtxGetLimit, &now, limit) && now >= size)) return true;
   return CUDA(cuCtxSetLimit, limit, size) ||
@@ -135,8 +140,8 @@ static void *load(struct device *device, struct code code, gputime_error *error)
   struct cuda_device *cuda = cuda_of(device);
   CUmodule module;
   return suits(cuda, code, error) &&
-                 IN_CONTEXT(cuda, raise_limit(CU_LIMIT_MALLOC_HEAP_SIZE, code.heap_size, "--heap",
-                                              error) &&
+                 IN_CONTEXT(cuda, cuda_raise_limit(CU_LIMIT_MALLOC_HEAP_SIZE, code.heap_size,
+                                                   "--heap", error) &&
                                       CUDA(cuModuleLoadData, &module, code.bytes))
              ? module
              : NULL;
@@ -168,32 +173,6 @@ static void *find_kernel(struct device *device, void *module, const char *name,
   CUfunction kernel;
   return IN_CONTEXT(cuda_of(device), CUDA(cuModuleGetFunction, &kernel, module, name)) ? kernel
                                                                                        : NULL;
-}
-
-static bool fits(const struct launch *launch, gputime_error *error) {
-  uint64_t threads = gputime_volume(launch->shape.threads);
-  int most;
-  if (threads <= 32) return true;
-  return CUDA(cuFuncGetAttribute, &most, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, launch->kernel) &&
-         (threads <= (uint64_t)most ||
-          fail(error, GPUTIME_INVALID,
-               "the kernel has registers for %d threads in a block, not %lu; ask for fewer threads",
-               most, threads));
-}
-
-static bool launch_kernel(struct device *device, const struct launch *launch,
-                          gputime_error *error) {
-  struct cuda_device *cuda = cuda_of(device);
-  const uint32_t *blocks = launch->shape.blocks, *threads = launch->shape.threads;
-  void *arguments[KERNEL_ARGUMENTS];
-  for (int i = 0; i < KERNEL_ARGUMENTS; i++) arguments[i] = (void *)&launch->arguments[i];
-  return IN_CONTEXT(
-      cuda, fits(launch, error) &&
-                raise_limit(CU_LIMIT_STACK_SIZE, launch->stack_size, "--stack", error) &&
-                (!launch->stamped || cuda_stamp_start(cuda, error)) &&
-                CUDA(cuLaunchKernel, launch->kernel, blocks[0], blocks[1], blocks[2], threads[0],
-                     threads[1], threads[2], 0, cuda->stream, arguments, NULL) &&
-                (!launch->stamped || cuda_stamp_end(cuda, error)));
 }
 
 static bool wait_for_kernel(struct device *device, uint64_t timeout_ns, gputime_error *error) {
@@ -231,7 +210,7 @@ const struct backend cuda_backend = {
     .unload = unload,
     .variable = find_variable,
     .kernel = find_kernel,
-    .launch = launch_kernel,
+    .launch = cuda_launch,
     .wait = wait_for_kernel,
     .times = cuda_times,
     .stamp = cuda_stamp,

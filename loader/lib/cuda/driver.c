@@ -15,6 +15,8 @@ static gputime_status status_of(CUresult result) {
   case CUDA_ERROR_NOT_FOUND: return GPUTIME_NOT_FOUND;
   case CUDA_ERROR_DEVICE_UNAVAILABLE: /* Another process has a compute-exclusive GPU. */
   case CUDA_ERROR_NOT_READY: return GPUTIME_BUSY;
+  case CUDA_ERROR_COOPERATIVE_LAUNCH_TOO_LARGE:
+  case CUDA_ERROR_INVALID_CLUSTER_SIZE:
   case CUDA_ERROR_INVALID_IMAGE:
   case CUDA_ERROR_INVALID_VALUE:
   case CUDA_ERROR_NO_BINARY_FOR_GPU:
@@ -54,7 +56,7 @@ static void start(void) {
     return;
   }
 #define TRY(name) find(library, #name, (void *)&cuda_driver.name, NULL)
-  TRY(cuLibraryGetGlobal), TRY(cuCtxGetId);
+  TRY(cuLaunchKernelEx), TRY(cuLibraryGetGlobal), TRY(cuCtxGetId);
   /* Two steps, so that cuda.h can turn a name into that of its current version. */
 #define NAME_OF(name) #name
 #define FIND(name) find(library, NAME_OF(name), (void *)&cuda_driver.name, error) &&

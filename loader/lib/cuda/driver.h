@@ -18,6 +18,7 @@ CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
   X(cuCtxPopCurrent)             \
   X(cuCtxPushCurrent)            \
   X(cuCtxSetLimit)               \
+  X(cuCtxSynchronize)            \
   X(cuDeviceGet)                 \
   X(cuDeviceGetAttribute)        \
   X(cuDeviceGetCount)            \
@@ -30,13 +31,18 @@ CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
   X(cuEventQuery)                \
   X(cuEventRecord)               \
   X(cuFuncGetAttribute)          \
+  X(cuFuncSetAttribute)          \
   X(cuGetErrorString)            \
   X(cuInit)                      \
+  X(cuLaunchCooperativeKernel)   \
   X(cuLaunchKernel)              \
   X(cuMemAlloc)                  \
   X(cuMemFree)                   \
   X(cuMemFreeHost)               \
   X(cuMemHostAlloc)              \
+  X(cuMemHostGetDevicePointer)   \
+  X(cuMemHostRegister)           \
+  X(cuMemHostUnregister)         \
   X(cuMemcpyAsync)               \
   X(cuMemcpyDtoHAsync)           \
   X(cuMemcpyHtoDAsync)           \
@@ -55,7 +61,8 @@ extern struct cuda_driver {
 #define DECLARE(name) __typeof__(name) *name;
   CUDA_FUNCTIONS(DECLARE)
 #undef DECLARE
-  /* Null in older drivers: they came with CUDA 12.0. */
+  /* Null in older drivers: they came with CUDA 11.8 and 12.0. */
+  __typeof__(cuLaunchKernelEx) *cuLaunchKernelEx;
   CUresult (*cuLibraryGetGlobal)(CUdeviceptr *, size_t *, struct CUlib_st *, const char *);
   CUresult (*cuCtxGetId)(CUcontext, unsigned long long *);
 } cuda_driver;
@@ -92,6 +99,12 @@ bool cuda_leave(bool result);
 
 /* Evaluates a condition with the context current. */
 #define IN_CONTEXT(cuda, ...) (cuda_enter(cuda, error) && cuda_leave(__VA_ARGS__))
+
+/* Makes one of the current context's limits at least `size`. `flag` is what asked for that. */
+bool cuda_raise_limit(CUlimit limit, size_t size, const char *flag, gputime_error *error);
+
+/* From launch.c: the back end's launch(). */
+bool cuda_launch(struct device *device, const struct launch *launch, gputime_error *error);
 
 /* From stamps.c. The first two go around a launch, with the context current. */
 bool cuda_stamp_start(struct cuda_device *cuda, gputime_error *error);

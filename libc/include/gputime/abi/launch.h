@@ -68,7 +68,7 @@ enum gputime_subject {
   GPUTIME_FLUSH,   /* stream, or 0 for both */
   GPUTIME_EXIT,    /* status, and 1 once the exit handlers have run */
   GPUTIME_ABORT,   /* the same */
-  GPUTIME_FAILURE, /* check, file, "line\0operand\0...", then three gputime_values */
+  GPUTIME_FAILURE, /* see <gputime/abi/failure.h> */
   GPUTIME_RESULT,  /* a gputime_test_record: answers 1 to go on to the next test in the kernel */
   /* The next three leave bytes for GPUTIME_FETCH. */
   GPUTIME_SCAN, /* stream, sizeof(long double), format, text: answers as scanf does, and leaves

@@ -2,6 +2,7 @@
 #ifndef GPUTIME_TEST_ABI_H
 #define GPUTIME_TEST_ABI_H
 
+#include <gputime/abi/failure.h>
 #include <gputime/detail/elapsed.h>
 
 /* A kernel KERNEL_PREFIX X runs the tests that the variable LIST_PREFIX X names: it takes an index
@@ -18,12 +19,34 @@
 #define GPUTIME_PLACE_PREFIX "gputime_place$"
 #define GPUTIME_UNGATHERED_PREFIX "gputime_ungathered$"
 
+/* A TYPED_TEST is listed as "Suite/#.Name", and the uint32_t CASES_PREFIX X counts its types. A
+ * TEST_P is listed as "Suite.Name/#". Each instantiation of its suite has a count CASES_PREFIX
+ * Suite$Prefix, and a kernel CHOOSER_PREFIX Suite$Prefix that makes one of its values the current
+ * one. All these kernels take the number of a case, and run only that one. */
+#define GPUTIME_CASES_PREFIX "gputime_cases$"
+#define GPUTIME_CHOOSER_PREFIX "gputime_choose$"
+
 /* How a result names its test. Undefined behaviour can lead a kernel into another test's code. */
 #define GPUTIME_TEST_ID(line, index) ((uint64_t)(line) << 32 | (index))
+
+#define GPUTIME_BUFFERS 8
+
+/* What the runner has prepared for the running test, beyond its launch. */
+#define GPUTIME_PREPARED_SYMBOL "__gputime_prepared"
+typedef struct gputime_prepared {
+  uint64_t buffers[GPUTIME_BUFFERS]; /* Their addresses, or 0. */
+  /* Dynamic shared memory ends in this many bytes that were not asked for, to catch writes. */
+  uint64_t guard_bytes;
+} gputime_prepared;
 
 /* What may follow the name in TEST(). A shape that is all zeros leaves the choice to the runner. */
 typedef struct gputime_test_options {
   uint32_t blocks, blocks_y, blocks_z, threads, threads_y, threads_z;
+  uint32_t shared_bytes;                  /* Dynamic shared memory for each block. */
+  uint32_t cluster, cluster_y, cluster_z; /* The blocks in a cluster. */
+  uint32_t cooperative;                   /* All blocks run at once, and may wait for each other. */
+  uint32_t blocks_per_sm;                 /* Leave registers for this many blocks; by default 1. */
+  uint64_t buffers[GPUTIME_BUFFERS];      /* The sizes of those that gputime_buffer() gives. */
 } gputime_test_options;
 
 /* A lone thread sends this when its test ends. For a grid, the host sets it and reads it back. */
@@ -41,6 +64,10 @@ typedef struct gputime_test_record {
 
   uint64_t test_id;          /* The GPUTIME_TEST_ID of the test that has ended. */
   uint64_t finished_threads; /* How many of a grid's threads have reached its end. */
+
+  uint64_t fatal_failures; /* Failed ASSERTs. */
+  uint64_t overran;        /* 1 if the guard after its shared memory was written. */
+  uint64_t log;            /* In a user's own program: where the slots for failures are, or 0. */
 } gputime_test_record;
 
 /* A benchmark is listed as a test is, under an X that starts with BENCH_MARK. Its kernel takes this
@@ -52,40 +79,5 @@ typedef struct gputime_bench_record {
   uint32_t strayed;      /* Some thread did not finish exactly one loop. */
   uint32_t kept;         /* Only there to be written. */
 } gputime_bench_record;
-
-/* A test's first failures are shown, and the rest are counted. */
-#define GPUTIME_FAILURES_SHOWN_ALONE 100
-#define GPUTIME_FAILURES_SHOWN_IN_GRID 5
-
-enum gputime_check {
-  GPUTIME_CHECK_EQ,
-  GPUTIME_CHECK_NE,
-  GPUTIME_CHECK_LT,
-  GPUTIME_CHECK_LE,
-  GPUTIME_CHECK_GT,
-  GPUTIME_CHECK_GE,
-  GPUTIME_CHECK_TRUE,
-  GPUTIME_CHECK_FALSE,
-  GPUTIME_CHECK_NEAR,
-  GPUTIME_CHECK_FAIL,
-  GPUTIME_CHECK_SKIP,
-  GPUTIME_CHECK_HOST, /* Never sent: a failure that the host found, such as a hang. */
-};
-
-enum gputime_kind {
-  GPUTIME_KIND_NONE,
-  GPUTIME_KIND_BOOL,
-  GPUTIME_KIND_SIGNED,
-  GPUTIME_KIND_UNSIGNED,
-  GPUTIME_KIND_POINTER,
-  GPUTIME_KIND_FLOAT, /* Its own 32 bits: to widen it could flush it to zero. */
-  GPUTIME_KIND_DOUBLE,
-  GPUTIME_KIND_STRING, /* In a letter, a text follows unless the pointer is null. */
-};
-
-typedef struct gputime_value {
-  enum gputime_kind kind;
-  uint64_t bits;
-} gputime_value;
 
 #endif

@@ -1,0 +1,87 @@
+/* Under nvcc and hipcc each file is a module, which counts its own failed checks. So each adds
+ * itself to a list, through which one call watches them all. */
+#ifndef GPUTIME_WATCHED_H
+#define GPUTIME_WATCHED_H
+
+#if !defined(__CUDACC_RTC__) && !defined(__HIPCC_RTC__)
+#include <gputime/detail/base.h>
+
+/* What a watch needs of a GPU runtime. Each function gets the module's `context`, and returns 0 or
+ * that runtime's code for what went wrong. */
+typedef struct gputime_runtime {
+  /* Lets the device reach pages of the host's memory, and gives their address there. */
+  int (*pin)(const void *context, void *memory, size_t size, void **on_device);
+  int (*unpin)(const void *context, void *memory);
+  /* Copy from and to the module's variable __gputime_test_record. A write may return once it has
+   * taken the bytes. */
+  int (*read)(const void *context, void *to, size_t size);
+  int (*write)(const void *context, const void *from, size_t size);
+  /* Waits until all the device's kernels have ended. */
+  int (*wait)(const void *context);
+} gputime_runtime;
+
+/* A module that may hold checks. */
+typedef struct gputime_module {
+  const gputime_runtime *runtime;
+  const void *context;
+  struct gputime_module *next;
+} gputime_module;
+
+#ifndef GPUTIME_IMAGE
+/* Those of the program and its shared libraries. */
+__attribute__((__weak__, __visibility__("default"))) gputime_module *gputime_modules;
+#endif
+
+#if defined(GPUTIME_FOR_RUNNER)
+#elif defined(__CUDACC__)
+#define GPUTIME_API(name) cuda##name
+#elif defined(__HIP__)
+#include <hip/hip_runtime_api.h>
+#define GPUTIME_API(name) hip##name
+#endif
+
+#ifdef GPUTIME_API
+/* These calls must be compiled here, as each library may have its own copy of the runtime. */
+struct gputime_own_runtime {
+  /* A failure of ours is not to be the error that the program finds next. */
+  static int result(int code) { return code ? (void)GPUTIME_API(GetLastError)(), code : 0; }
+
+  static int pin(const void *, void *memory, size_t size, void **on_device) {
+    return result(GPUTIME_API(HostRegister)(memory, size, GPUTIME_API(HostRegisterMapped))
+                      ?: GPUTIME_API(HostGetDevicePointer)(on_device, memory, 0));
+  }
+  static int unpin(const void *, void *memory) {
+    return result(GPUTIME_API(HostUnregister)(memory));
+  }
+  static int read(const void *symbol, void *to, size_t size) {
+    return result(GPUTIME_API(MemcpyFromSymbol)(to, symbol, size));
+  }
+  static int write(const void *symbol, const void *from, size_t size) {
+    return result(GPUTIME_API(MemcpyToSymbol)(symbol, from, size));
+  }
+  static int wait(const void *) { return result(GPUTIME_API(DeviceSynchronize)()); }
+} __attribute__((__visibility__("hidden")));
+
+/* nvcc lets the host take a device variable by reference only. */
+template <class T> static const void *gputime_address_of(const T &variable) { return &variable; }
+
+static gputime_module gputime_this_module;
+
+__attribute__((__destructor__)) static void gputime_unlist_module(void) {
+  gputime_module **link = &gputime_modules;
+  while (*link && *link != &gputime_this_module) link = &(*link)->next;
+  if (*link) *link = gputime_this_module.next;
+}
+
+#define GPUTIME_WATCH_FILE(variable)                                                     \
+  __attribute__((__constructor__)) static void gputime_list_module(void) {               \
+    using own = gputime_own_runtime;                                                     \
+    static const gputime_runtime runtime = {own::pin, own::unpin, own::read, own::write, \
+                                            own::wait};                                  \
+    gputime_this_module = {&runtime, gputime_address_of(variable), gputime_modules};     \
+    gputime_modules = &gputime_this_module;                                              \
+  }
+#endif
+#endif
+
+#endif

@@ -1,0 +1,126 @@
+/* Telling the host of a failure, in the letter that <gputime/abi/failure.h> describes.
+ *
+ * This code joins users' tuned kernels, so it needs few registers, no stack and no lock. All that a
+ * letter needs is `at`: the offset of its next byte from the first slot, or 0 if it is not shown.
+ */
+#ifndef GPUTIME_REPORT_H
+#define GPUTIME_REPORT_H
+
+#include <gputime/abi/test.h>
+#include <gputime/detail/mailbox.h>
+#include <gputime/detail/value.h>
+#include <gputime/detail/watched.h>
+
+#if defined(__HIP__) && defined(GPUTIME_WATCH_FILE) && !defined(__CLANG_RDC__)
+/* Each file is a module, and the host can tell them apart only if their variables are static. */
+static __attribute__((device)) gputime_test_record __gputime_test_record;
+#else
+GPUTIME_GLOBAL gputime_test_record __gputime_test_record = {};
+#endif
+
+#ifdef GPUTIME_WATCH_FILE
+GPUTIME_WATCH_FILE(__gputime_test_record)
+#endif
+
+/* Only the runner has a mailbox. */
+GPUTIME_INLINE gputime_slot *gputime_failure_slots(void) {
+  return __gputime_mailbox_v2 ? (gputime_slot *)__gputime_mailbox_v2 + GPUTIME_SLOTS
+                              : (gputime_slot *)__gputime_test_record.log;
+}
+
+GPUTIME_INLINE void gputime_post_failure(uint32_t at, uint32_t state) {
+  gputime_slot *slot = gputime_failure_slots() + at / sizeof *slot;
+  gputime_arch_release(&slot->state, state);
+  while (__gputime_mailbox_v2 && (uint32_t)gputime_arch_acquire(&slot->state)) gputime_arch_nap(0);
+}
+
+/* Adds a piece. Its bytes are the kind's, and then those of `bits` or of the text there. */
+GPUTIME_OUTLINE uint32_t gputime_put_piece(uint32_t at, enum gputime_kind kind, uint64_t bits) {
+  if (!at || kind == GPUTIME_KIND_NONE) return at;
+  bool is_text = kind == GPUTIME_KIND_STRING && bits;
+  char byte = (char)(kind == GPUTIME_KIND_STRING && !bits ? GPUTIME_KIND_POINTER : kind);
+#pragma unroll 1
+  for (int left = 8;; left--) {
+    ((volatile char *)gputime_failure_slots())[at] = byte;
+    if ((at + 1) % sizeof(gputime_slot)) {
+      at++;
+    } else if (__gputime_mailbox_v2) {
+      gputime_post_failure(at, GPUTIME_SLOT_WORDS | GPUTIME_MORE);
+      at -= GPUTIME_SLOT_WORDS * 8 - 1;
+    }
+    if (is_text ? !byte : !left) return at;
+    byte = is_text ? *(const char *)bits : (char)bits;
+    bits = is_text ? bits + 1 : bits >> 8;
+  }
+}
+
+GPUTIME_INLINE uint32_t gputime_put(uint32_t at, gputime_value x) {
+  if (x.kind != GPUTIME_KIND_NONE) at = gputime_put_piece(at, x.kind, x.bits);
+  return gputime_is_wide(x) ? gputime_put_piece(at, GPUTIME_KIND_UNSIGNED, x.high) : at;
+}
+
+GPUTIME_INLINE uint32_t gputime_put_text(uint32_t at, const char *text) {
+  return gputime_put(at, gputime_string_value(text));
+}
+
+GPUTIME_OUTLINE void gputime_send_failure(uint32_t at) {
+  if (!at) return;
+  ((volatile char *)gputime_failure_slots())[at] = GPUTIME_KIND_NONE;
+  gputime_post_failure(at, at % sizeof(gputime_slot) / 8);
+}
+
+/* A failure that nobody watches for must not pass unseen. CUDA's assert names the place, but a call
+ * to it would make ptxas ignore setmaxnreg. */
+GPUTIME_INLINE void gputime_fail_unwatched(const char *file, uint32_t line) {
+  (void)file, (void)line;
+#if defined(__CUDA_ARCH__) && !defined(GPUTIME_FOR_RUNNER) && !defined(__CUDA_ARCH_SPECIFIC__) && \
+    !defined(__CUDA_ARCH_FEAT_SM90_ALL) && !defined(__clang__)
+  __assertfail("a check, whose values gputime_watch_program() would have kept", file, line, "", 1);
+#elif defined(__CUDACC__)
+  __asm__ volatile("trap;");
+#else
+  __builtin_trap();
+#endif
+}
+
+/* Counts a failure or a skip, and gives its slot, or GPUTIME_FAILURE_SLOTS if it gets none. */
+GPUTIME_INLINE uint32_t gputime_count_failure(uint32_t what) {
+  gputime_test_record *record = &__gputime_test_record;
+  if (what & GPUTIME_FATAL) gputime_arch_add(&record->stops, 1);
+  if (what % GPUTIME_FATAL == GPUTIME_CHECK_SKIP)
+    return gputime_arch_add(&record->skips, 1) ? GPUTIME_FAILURE_SLOTS : GPUTIME_SKIP_SLOT;
+  bool is_first_fatal = what & GPUTIME_FATAL && !gputime_arch_add(&record->fatal_failures, 1);
+  uint64_t number = gputime_arch_add(&record->failures, 1);
+  /* A lone thread's letter has been answered before its slot comes round again. */
+  bool is_alone = __gputime_mailbox_v2 && gputime_thread_count() == 1;
+  if (number < (is_alone ? GPUTIME_FAILURES_SHOWN_ALONE : GPUTIME_FAILURES_SHOWN_IN_GRID))
+    return (uint32_t)number % GPUTIME_FAILURES_SHOWN_IN_GRID;
+  return is_first_fatal ? GPUTIME_FATAL_SLOT : GPUTIME_FAILURE_SLOTS;
+}
+
+#define GPUTIME_PAIR(low, high) ((uint64_t)(high) << 32 | (low))
+
+/* Starts a letter. `what` is the check, with GPUTIME_FATAL, and in its next two bytes the kinds of
+ * `a` and `b`: most checks then need no other call before gputime_send_failure(). */
+GPUTIME_OUTLINE uint32_t gputime_open_failure(uint32_t what, uint32_t line, const char *file,
+                                              const char *source, uint64_t a, uint64_t b) {
+  if (!gputime_failure_slots()) gputime_fail_unwatched(file, line);
+  uint32_t slot = gputime_count_failure(what & 0xff);
+  if (slot == GPUTIME_FAILURE_SLOTS) return 0;
+  volatile uint64_t *words = gputime_failure_slots()[slot].words;
+  gputime_position p = gputime_thread_position();
+  words[0] = GPUTIME_FAILURE;
+  words[2] = GPUTIME_PAIR(what & 0xff, line);
+  words[3] = GPUTIME_PAIR(p.block[0], p.block[1]);
+  words[4] = GPUTIME_PAIR(p.block[2], p.thread[0]);
+  words[5] = GPUTIME_PAIR(p.thread[1], p.thread[2]);
+  words[6] = GPUTIME_PAIR(p.shape.blocks[0], p.shape.blocks[1]);
+  words[7] = GPUTIME_PAIR(p.shape.blocks[2], p.shape.threads[0]);
+  words[8] = GPUTIME_PAIR(p.shape.threads[1], p.shape.threads[2]);
+  uint32_t at = slot * (uint32_t)sizeof(gputime_slot) + 10 * 8; /* Past the state and those. */
+  at = gputime_put_text(gputime_put_text(at, file), source);
+  at = gputime_put_piece(at, (enum gputime_kind)(what >> 8 & 0xff), a);
+  return gputime_put_piece(at, (enum gputime_kind)(what >> 16), b);
+}
+
+#endif

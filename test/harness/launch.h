@@ -1,0 +1,113 @@
+/* The device's side of a test's or a benchmark's options: launch bounds, buffers, and the guard
+ * after its dynamic shared memory. */
+#ifndef GPUTIME_LAUNCH_H
+#define GPUTIME_LAUNCH_H
+
+#include <gputime/check.h>
+
+/* Widens a grid's extent to take in one warp's. */
+GPUTIME_INLINE void gputime_extend_test(gputime_stamp start, gputime_stamp stop) {
+  gputime_test_record *record = &__gputime_test_record;
+  gputime_arch_max(&record->inverted_start_ticks, ~(start.ticks - record->base_ticks));
+  gputime_arch_max(&record->stop_ticks, stop.ticks - record->base_ticks);
+}
+
+#define GPUTIME_STRING_OF(x) #x
+#define GPUTIME_EXPANDED_STRING_OF(x) GPUTIME_STRING_OF(x)
+#define GPUTIME_LINE GPUTIME_EXPANDED_STRING_OF(__LINE__)
+
+GPUTIME_CONSTANT gputime_prepared __gputime_prepared = {};
+
+/* One of the zeroed buffers that the option .buffers = {bytes, ...} asked for, or NULL. All threads
+ * get the same. Each is an allocation of its own, so compute-sanitizer knows where it ends. */
+GPUTIME_INLINE void *gputime_buffer(unsigned index) {
+  return (void *)(index < GPUTIME_BUFFERS ? __gputime_prepared.buffers[index] : 0);
+}
+
+/* A GPU does not notice a write a little past the end of shared memory, so the runner adds a guard
+ * there. GPUTIME_EACH_GUARD_WORD gives the byte offset of each word, as `at`. */
+#if defined(__NVPTX__) || defined(__CUDACC__)
+#ifdef __CUDACC__
+extern __shared__ uint32_t gputime_dynamic_shared[];
+#else
+extern __attribute__((address_space(3))) uint32_t gputime_dynamic_shared[];
+#endif
+#define GPUTIME_SHARED_WORD(at) ((volatile uint32_t *)gputime_dynamic_shared)[(at) / 4]
+#define GPUTIME_BLOCK_BARRIER() __asm__ volatile("bar.sync 0;" : : : "memory")
+
+GPUTIME_INLINE uint32_t gputime_shared_end(void) {
+  uint32_t size;
+  __asm__("mov.u32 %0, %%dynamic_smem_size;" : "=r"(size));
+  return size;
+}
+#elif defined(__AMDGCN__)
+#define GPUTIME_SHARED_WORD(at) *(volatile __attribute__((address_space(3))) uint32_t *)(at)
+#define GPUTIME_BLOCK_BARRIER()                                                        \
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup"), __builtin_amdgcn_s_barrier(), \
+      __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup")
+
+/* The dispatch packet has the size of all the block's shared memory at byte 28. */
+GPUTIME_INLINE uint32_t gputime_shared_end(void) {
+  return ((const uint32_t *)__builtin_amdgcn_dispatch_ptr())[7];
+}
+#endif
+
+#ifdef GPUTIME_SHARED_WORD
+#define GPUTIME_GUARD_PATTERN 0xfff5a3c9U /* A NaN, and as halves or bytes nothing likely. */
+#define GPUTIME_EACH_GUARD_WORD(at)                                                         \
+  _Pragma("unroll 1") for (uint32_t end = gputime_shared_end(),                             \
+                           at = (end - (uint32_t)__gputime_prepared.guard_bytes + 3) & ~3U; \
+                           at + 4 <= end; at += 4)
+
+/* Every thread of a test's kernel starts with this. */
+GPUTIME_INLINE void gputime_set_guard(void) {
+  GPUTIME_EACH_GUARD_WORD(at) GPUTIME_SHARED_WORD(at) = GPUTIME_GUARD_PATTERN;
+  GPUTIME_BLOCK_BARRIER();
+}
+
+/* Each thread sees its own writes. It mends them, since another test may follow in its kernel. */
+GPUTIME_INLINE bool gputime_guard_was_written(void) {
+  bool written = false;
+  GPUTIME_EACH_GUARD_WORD(at) if (GPUTIME_SHARED_WORD(at) != GPUTIME_GUARD_PATTERN) {
+    GPUTIME_SHARED_WORD(at) = GPUTIME_GUARD_PATTERN;
+    written = true;
+  }
+  return written;
+}
+#else
+GPUTIME_INLINE void gputime_set_guard(void) {}
+GPUTIME_INLINE bool gputime_guard_was_written(void) { return false; }
+#endif
+
+/* The threads in a block, or 0 if the options leave that to the runner; and the blocks in an SM. */
+#define GPUTIME_THREADS_OF(o)                                              \
+  ((o).threads | (o).threads_y | (o).threads_z                             \
+       ? ((o).threads + !(o).threads) * ((o).threads_y + !(o).threads_y) * \
+             ((o).threads_z + !(o).threads_z)                              \
+       : 0)
+#define GPUTIME_BLOCKS_OF(o) (GPUTIME_THREADS_OF(o) ? (o).blocks_per_sm + !(o).blocks_per_sm : 0)
+
+/* Launch bounds from options. GPUTIME_BOUNDS goes before a kernel's name, and GPUTIME_NOTE_BOUNDS
+ * in its body: clang has no such attribute for C, so `gputime cc` moves the note to its place. */
+#if defined(__HIP__)
+#define GPUTIME_BOUNDS(...)                              \
+  __VA_OPT__(__attribute__((amdgpu_flat_work_group_size( \
+      1, GPUTIME_THREADS_OF((gputime_test_options{__VA_ARGS__})) ?: 1024))))
+#elif defined(__CUDACC__)
+#define GPUTIME_BOUNDS(...)                                                             \
+  __VA_OPT__(__launch_bounds__(GPUTIME_THREADS_OF((gputime_test_options{__VA_ARGS__})), \
+                               GPUTIME_BLOCKS_OF((gputime_test_options{__VA_ARGS__}))))
+#else
+#define GPUTIME_BOUNDS(...)
+#endif
+
+#if defined(__NVPTX__) && !defined(GPUTIME_CUDA_DIALECT)
+#define GPUTIME_NOTE_BOUNDS(...)                                                              \
+  __VA_OPT__(__asm__ volatile("// gputime_bounds %0 %1" : : "n"(                              \
+                                  GPUTIME_THREADS_OF(((gputime_test_options){__VA_ARGS__}))), \
+                              "n"(GPUTIME_BLOCKS_OF(((gputime_test_options){__VA_ARGS__})))))
+#else
+#define GPUTIME_NOTE_BOUNDS(...)
+#endif
+
+#endif
