@@ -52,9 +52,16 @@ static const char *find_in(const char *start, const char *end, const char *word)
   return memmem(start, (size_t)(end - start), word, strlen(word));
 }
 
-/* LLVM writes "[.visible] .func [(result)] name(parameters)", and braces on lines of their own. */
+/* The '}' that closes the first '{' from here on, or NULL. Inline assembly has braces too. */
+static const char *closing_brace(const char *at) {
+  for (int depth = 0; (at = strpbrk(at, "{}")); at++)
+    if (!(depth += *at == '{' ? 1 : -1)) break;
+  return at;
+}
+
+/* LLVM writes "[.visible] .func [(result)] name(parameters)", and then '{' on a line of its own. */
 static void list_functions(struct program *program, const char *ptx) {
-  for (const char *body = ptx, *end; (body = strstr(body, "\n{\n")) && (end = strstr(body, "\n}"));
+  for (const char *body = ptx, *end; (body = strstr(body, "\n{\n")) && (end = closing_brace(body));
        ptx = body = end) {
     const char *func = NULL, *entry = find_in(ptx, body, ".entry ");
     for (const char *at = ptx; (at = find_in(at, body, ".func ")); at++) func = at;

@@ -52,6 +52,23 @@ device_stack_overflow_is_reported_as_one() {
   warns 'stack overflow'
 }
 
+test_only_an_image_that_may_overflow_is_guarded() {
+  command -v ptxas >/dev/null || skip "there is no ptxas"
+  guarded() {
+    printf '#include <stdlib.h>\n#define F [[gnu::noinline]] static int\n%s\n' "$1" >a.c
+    echo 'int main(int n, char **) { return f(n); }' >>a.c
+    gputime cc --target sm_90 -o a a.c "${@:2}" && grep -ca __gputime_stack a >/dev/null && echo yes || echo no
+  }
+  same "$(guarded 'F g(int n) { return n * n; } F f(int n) { return g(n) / g(n + 1); }')" no
+  same "$(guarded 'F g(int n) { return n; } int (*volatile p)(int) = g; F f(int n) { return p(n) + 1; }')" no
+  same "$(guarded 'F f(int n) { return n ? 7 / f(n - 1) : 1; }')" yes
+  same "$(guarded 'F f(int n) { return n ? 7 / f(n - 1) : 1; }' -O0 -g)" yes
+  same "$(guarded 'F f(int n) { __asm__("\n{\n}\n"); return n ? 7 / f(n - 1) : 1; }')" yes
+  same "$(guarded 'F f(int); F g(int n) { return 7 / f(n); } F f(int n) { return n ? 5 / g(n - 1) : 1; }')" yes
+  same "$(guarded 'F f(int); int (*volatile p)(int) = f; F f(int n) { return n ? 7 / p(n - 1) : 1; }')" yes
+  same "$(guarded 'F f(int n) { volatile char *a = alloca(n); return a[n / 2] = 1; }')" yes
+}
+
 device_cxx_builds_and_destroys_objects() {
   # shellcheck disable=SC2046
   for shape in '--threads 1' "$(grid)"; do
