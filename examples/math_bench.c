@@ -13,5 +13,7 @@ BENCH(Integer, Divide) {
 
 BENCH(Clock, Now) { BENCH_LOOP BENCH_KEEP(gputime_now_ns()); }
 
-/* An iteration is one call in each of the threads. */
-BENCH(Clock, NowInAGrid, .blocks = 132, .threads = 64) { BENCH_LOOP BENCH_KEEP(gputime_now_ns()); }
+/* An iteration is one call in each of the threads. That is too short to be a launch of its own. */
+BENCH(Clock, NowInAGrid, .blocks = 132, .threads = 64, .in_kernel = true) {
+  BENCH_LOOP BENCH_KEEP(gputime_now_ns());
+}

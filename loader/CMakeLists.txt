@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(gputime_libraries REQUIRED IMPORTED_TARGET libelf jansson)
+pkg_check_modules(gputime_libraries REQUIRED IMPORTED_TARGET libelf jansson zlib)
 # report/xml.c opens libxml2 at run time, by the name that goes with these headers.
 find_package(LibXml2 REQUIRED)
 file(REAL_PATH ${LIBXML2_LIBRARY} libxml2)
@@ -17,8 +17,8 @@ include(lib/hsa/hsa.cmake)
 include(lib/embed/library.cmake)
 
 # The rest of the command, as a library so that tests can call it.
-file(GLOB sources CONFIGURE_DEPENDS cc/*.c command/*.c image/*.c report/*.c supervisor/*.c
-  util/*.c worker/*.c worker/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS cc/*.c command/*.c image/*.c report/*.c report/*/*.c
+  supervisor/*.c util/*.c worker/*.c worker/*/*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(gputime_loader STATIC ${sources})
 target_link_libraries(gputime_loader PUBLIC gputime_core PkgConfig::gputime_libraries m)

@@ -4,7 +4,10 @@
 #ifndef GPUTIME_EVENT_H
 #define GPUTIME_EVENT_H
 
+#include <signal.h>
+
 #include <gputime/detail/elapsed.h>
+#include <gputime/trace.h>
 
 #include "image/image.h"
 #include "lib/failure.h"
@@ -24,7 +27,7 @@ struct assignment {
   struct device_choice device;
   const images *images;
   char *const *argv;    /* For a program's main. */
-  bool traced;          /* Send EVENT_TRACE and EVENT_TRACED. */
+  bool traced;          /* Send EVENT_SPANS and EVENT_LAUNCH. */
   bool stop_at_failure; /* Leave the rest of a list undone. */
 };
 
@@ -62,10 +65,11 @@ enum event_kind {
   EVENT_FLUSH,    /* `thread` called fflush. */
   EVENT_FAILURE,  /* Text: the letter about a failure or a skip. */
   EVENT_BLAME,    /* Text: why the running job fails, where no check of its own says so. */
+  EVENT_SAMPLED,  /* The running benchmark has taken `status` samples. */
   EVENT_MEASURED, /* Text: a struct measurement of the running benchmark. */
   EVENT_RESULT,   /* `job` has ended with `result`. The step is STEP_TIDYING from here. */
-  EVENT_TRACE,    /* Text: one event of the trace. */
-  EVENT_TRACED,   /* Text: the gputime_trace_totals of one launch. */
+  EVENT_SPANS,    /* Text: some gputime_records, each followed by its name and its track. */
+  EVENT_LAUNCH,   /* Text: a struct traced_launch, and the name of its kernel. */
 
   /* The last event is always one of these. The text gives the cause. */
   EVENT_FINISHED,    /* With `status`. */
@@ -95,13 +99,31 @@ struct event {
   size_t size; /* Of the text that follows. */
 };
 
+/* Before it stops a traced worker, the supervisor sends it this. It then sends the spans of the
+ * kernel that is running, if one is, and dies. */
+#define LAST_CALL SIGUSR1
+
+/* A launch, after its spans. */
+struct traced_launch {
+  uint64_t start_ns, end_ns;
+  bool stamped; /* The device gave those times. */
+  bool open;    /* It was still running at `end_ns`. */
+  gputime_shape shape;
+  gputime_trace_totals totals;
+};
+
 #define MOST_SAMPLES 40
 
-/* A benchmark's samples. Each is of one iteration, less the loop around it. */
+/* A benchmark's samples, each of one iteration. */
 struct measurement {
   uint64_t iterations, threads;
   size_t samples;
-  double ns[MOST_SAMPLES], cycles[MOST_SAMPLES]; /* Cycles are NaN where they are unknown. */
+  double ns[MOST_SAMPLES];
+  double hz[MOST_SAMPLES]; /* The processor's speed, or NaN. */
+  double empty_grid_ns;    /* If each iteration is a launch of a small grid: the same with no body.
+                              Otherwise 0. */
+  uint64_t wall_ns;        /* How long all of it took. */
+  uint64_t top_hz, peak_bytes_per_s; /* The device's. */
 };
 
 #endif

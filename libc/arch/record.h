@@ -1,21 +1,22 @@
-/* The steps of recording a span, for the targets on which the compiler needs no help. */
+/* Storing a span's record, on the targets on which the compiler needs no help. */
 #ifndef GPUTIME_ARCH_RECORD_H
 #define GPUTIME_ARCH_RECORD_H
 
 #include <gputime/abi/span.h>
 
-/* The first word of a gputime_span_record. */
-GPUTIME_INLINE uint64_t gputime_arch_tag(uint64_t ticks, uint32_t tag) {
-  return (ticks & GPUTIME_START_MASK) | (uint64_t)tag << GPUTIME_START_BITS;
+/* How many low bits of the steady counter tell nothing. */
+#define GPUTIME_ARCH_IDLE_BITS 0
+
+/* Each is one store, if `writes`. It is volatile, as the host may read it while the kernel runs. */
+GPUTIME_INLINE void gputime_arch_record(bool writes, uint64_t at, uint64_t word) {
+  if (writes) *(volatile uint64_t *)at = word;
 }
 
-/* The next cell's address, with its low half held at `last`. The high half does not change. */
-GPUTIME_INLINE uint64_t gputime_arch_next_cell(uint64_t at, uint32_t last) {
-  return (uint32_t)at == last ? at : at + GPUTIME_CELL_SIZE;
-}
-
-GPUTIME_INLINE void gputime_arch_record(uint64_t at, gputime_span_record record) {
-  *(gputime_span_record *)at = record;
+GPUTIME_INLINE void gputime_arch_record_both(bool writes, uint64_t at, uint64_t first,
+                                             uint64_t second) {
+  typedef uint64_t pair __attribute__((vector_size(GPUTIME_CELL_SIZE)));
+  const pair both = {first, second};
+  if (writes) *(volatile pair *)at = both;
 }
 
 #endif

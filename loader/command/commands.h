@@ -7,5 +7,6 @@ int command_cc(int argc, char **argv);
 int command_info(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_test(int argc, char **argv);
+int command_trace(int argc, char **argv);
 
 #endif

@@ -12,7 +12,9 @@ static const char HELP[] =
     "  gputime cc    [--target cpu|sm_90|gfx942|...] -o IMAGE SOURCE... [compiler options]\n"
     "  gputime run   [FLAG...] IMAGE|SOURCE [ARGUMENT...]\n"
     "  gputime test  [FLAG...] IMAGE|SOURCE|FOLDER...\n"
-    "  gputime bench [--json] [FLAG...] IMAGE|SOURCE|FOLDER...\n"
+    "  gputime bench [--json] [--cold] [FLAG...] IMAGE|SOURCE|FOLDER...\n"
+    "  gputime trace summary [--json] TRACE\n"
+    "  gputime trace merge TRACE... -o TRACE\n"
     "  gputime info  [--json]\n"
     "\n"
     "Flags:\n"
@@ -50,11 +52,8 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     int (*run)(int argc, char **argv);
-  } COMMANDS[] = {{"bench", command_bench},
-                  {"cc", command_cc},
-                  {"info", command_info},
-                  {"run", command_run},
-                  {"test", command_test}};
+  } COMMANDS[] = {{"bench", command_bench}, {"cc", command_cc},     {"info", command_info},
+                  {"run", command_run},     {"test", command_test}, {"trace", command_trace}};
 
   reset_inheritance();
   if (argc < 2) die("no command was given; see `gputime --help`");

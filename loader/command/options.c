@@ -32,6 +32,7 @@ enum id {
   /* A rerun of one test repeats the flags above, and not these. */
   HELP,
   JSON,
+  COLD,
   TRACE,
   BY_RANK,
   LIST_TESTS,
@@ -77,6 +78,7 @@ static const struct flag {
     {"trace", required_argument, TRACE, RUN | TEST},
     {"help", no_argument, HELP, RUN | TEST | INFO | BENCH},
     {"json", no_argument, JSON, INFO | BENCH},
+    {"cold", no_argument, COLD, BENCH},
     {"no-tests", no_argument, NO_TESTS, RUN},
     {"shard-by-rank", no_argument, BY_RANK, TEST},
     /* `run` takes these for an image that has tests and no main. */
@@ -163,6 +165,7 @@ static void apply(struct options *options, enum id id, const char *flag, const c
   case TARGET: options->target = lower_case(value); break;
   case HELP: print_help();
   case JSON: options->json = true; break;
+  case COLD: options->cold = true; break;
   case TRACE: options->trace = value; break;
   case BY_RANK: options->by_rank = true; break;
   case NO_TESTS: options->no_tests = true; break;

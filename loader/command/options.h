@@ -16,7 +16,7 @@ struct options {
   } ordinal_from;
   struct plan_settings plan; /* Its timeout serves a program too. */
   struct console_settings console;
-  bool json, by_rank, no_tests;
+  bool json, cold, by_rank, no_tests;
   bool needs_a_test;     /* --gtest_fail_if_no_test_selected */
   const char *output;    /* --gtest_output */
   const char *trace;     /* --trace */

@@ -88,6 +88,8 @@ int command_bench(int argc, char **argv) {
   EACH (image, all)
     if (!image->benchmarks.count)
       die("%s: it has no benchmarks; write some with BENCH()", image->path);
+  EACH (image, all)
+    EACH (benchmark, image->benchmarks) benchmark->options.cold |= options.cold;
   plan_make(&plan, &all, &options.plan);
   if (options.plan.list) {
     console_list(&plan);

@@ -22,7 +22,7 @@ static bool read_list(test_list *found, const struct symbol *list, const char *k
     const char *name = take(&at, end), *line = take(&at, end), *file = take(&at, end);
     const char *dot = name ? strchr(name, '.') : NULL;
     if (!dot || !line || !file) return false;
-    test.name = name;
+    test.name = test.options.swept ? WORD("%s/%ld", name, test.options.param) : name;
     test.suite_length = (int)(dot - name);
     test.line = (unsigned)strtoul(line, NULL, 10);
     test.file = file;
@@ -35,6 +35,8 @@ static int by_place(const void *left, const void *right) {
   const struct test *a = left, *b = right;
   if (a->suite_rank != b->suite_rank) return a->suite_rank < b->suite_rank ? -1 : 1;
   int order = strcmp(a->file, b->file);
+  if (!order && a->options.swept && b->options.swept && a->line == b->line)
+    return strcmp(a->kernel_id, b->kernel_id); /* That of each value is longer than the last. */
   return order                ? order
          : a->line != b->line ? (a->line < b->line ? -1 : 1)
                               : strverscmp(a->name, b->name);

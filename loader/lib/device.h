@@ -42,6 +42,11 @@ struct device {
   int has_clusters, can_cooperate;
   const char *runtime;  /* The path of the vendor's library, if there may be several; or NULL. */
   gputime_clock *clock; /* From clock_open_device(). times() needs it to be open. */
+
+  /* Each is 0 if it is unknown. */
+  uint64_t cache_bytes;      /* The size of the last cache before memory. */
+  uint64_t peak_bytes_per_s; /* The memory's bandwidth, on paper. */
+  uint64_t top_hz;           /* The processors' speed when nothing holds them back. */
 };
 
 /* An ELF file, or whatever else a vendor's loader takes. */
@@ -90,6 +95,8 @@ struct backend {
   /* Starts a copy between shared and device memory, which needs no room on the GPU. See wait(). */
   bool (*copy)(struct device *device, void *to, const void *from, size_t size,
                gputime_error *error);
+  /* Zeroes whole words of device memory, through the cache, before the next launch or copy. */
+  bool (*clear)(struct device *device, void *address, size_t size, gputime_error *error);
   /* Reads from an address that may be nobody's. Then it fails, and does no harm. */
   bool (*peek)(struct device *device, void *to, const void *from, size_t size);
 

@@ -8,36 +8,30 @@
 
 #include "lib/now.h"
 #include "lib/trace/json.h"
-#include "util/files.h"
+#include "trace/file.h"
 
 static struct {
   const char *path; /* NULL unless it is open. */
-  struct trace_sink file;
+  struct trace trace;
   gputime_trace_totals totals;
 } timeline;
 
-/* Another program's trace, such as PyTorch's, is not ours to replace. */
-static bool is_our_trace(const struct file_start *start) {
-  return *start->bytes == '{' && strstr(start->bytes, "\"traceEvents\"") &&
-         strstr(start->bytes, "\"gputime\"");
-}
-
-/* Leaves whole JSON, whatever ends the run. */
+/* Leaves a whole file, whatever ends the run. */
 static void finish_early(const char *cause) {
   (void)cause;
-  if (timeline.path) trace_finish(timeline.file, &timeline.totals);
+  if (!timeline.path) return;
+  timeline.path = NULL;
+  trace_finish(&timeline.trace, &timeline.totals);
+  fclose(timeline.trace.file);
 }
 
 void timeline_open(const char *path) {
-  if (!path || timeline.path) return;
-  check_output(path, &(struct output_kind){"a trace of gputime's", "--trace", is_our_trace});
-  timeline.file = (struct trace_sink){trace_to_file, create_file(path)};
+  if (!path) return;
+  trace_start(&timeline.trace, create_trace_file(path, "--trace"), now_ns());
   timeline.path = path;
   before_untimely_end(finish_early);
-  trace_start(timeline.file);
-  trace_name_row(timeline.file, TEST_ROW, "tests");
-  trace_name_row(timeline.file, LAUNCH_ROW, "launches");
-  if (fflush(timeline.file.context)) timeline_close(); /* It dies: better now than after the run. */
+  trace_name_row(&timeline.trace, TEST_ROW, "tests");
+  trace_name_row(&timeline.trace, LAUNCH_ROW, "launches");
 }
 
 void timeline_close(void) {
@@ -45,24 +39,51 @@ void timeline_close(void) {
   const gputime_trace_totals *totals = &timeline.totals;
   if (!path) return;
   timeline.path = NULL;
-  trace_finish(timeline.file, totals);
-  bool failed = ferror(timeline.file.context);
-  if (fclose(timeline.file.context) || failed)
+  trace_finish(&timeline.trace, totals);
+  bool failed = ferror(timeline.trace.file);
+  if (fclose(timeline.trace.file) || failed)
     die("%s: %s; give --trace another file", path, strerror(errno));
   if (totals->dropped || totals->unclosed)
     note("%s: %lu spans%s did not fit; each GPUTIME_TRACK needs room for its own, and all must fit "
          "in %d MiB",
          path, totals->dropped, totals->unclosed ? " or more" : "", GPUTIME_SPANS_SIZE >> 20);
+  if (timeline.trace.open)
+    note("%s: %lu spans never ended; `gputime trace summary` shows what each warp was in", path,
+         timeline.trace.open);
+}
+
+static void add_spans(const char *at, const char *end) {
+  for (gputime_record record; at < end; at = strchr(record.track, 0) + 1) {
+    memcpy(&record, at, sizeof record);
+    record.name = at + sizeof record;
+    record.track = strchr(record.name, 0) + 1;
+    if (!trace_record(&timeline.trace, &record)) die("out of memory");
+    timeline.totals.spans++;
+  }
+}
+
+static void add_launch(const char *bytes) {
+  struct traced_launch launch;
+  memcpy(&launch, bytes, sizeof launch);
+  gputime_trace_totals *all = &timeline.totals;
+  all->dropped += launch.totals.dropped;
+  all->unclosed += launch.totals.unclosed;
+  if (launch.totals.error_ns > all->error_ns) all->error_ns = launch.totals.error_ns;
+  all->step_ns = launch.totals.step_ns;
+
+  char *arguments =
+      text("\"blocks\":%lu,\"threads\":%lu,\"timed_by\":\"%s\",\"error_ns\":%lu,\"dropped\":%lu%s",
+           gputime_volume(launch.shape.blocks), gputime_volume(launch.shape.threads),
+           launch.stamped ? "device" : "host", launch.totals.error_ns, launch.totals.dropped,
+           launch.open ? ",\"open\":true" : "");
+  trace_event(&timeline.trace, LAUNCH_ROW, "launch", bytes + sizeof launch, launch.start_ns,
+              launch.end_ns, arguments);
+  free(arguments);
 }
 
 void timeline_add_event(const struct event *event, const char *text) {
-  if (event->kind == EVENT_TRACE) trace_to_file(timeline.file.context, text, event->size);
-  if (event->kind != EVENT_TRACED) return;
-  gputime_trace_totals launch, *all = &timeline.totals;
-  memcpy(&launch, text, sizeof launch);
-  *all = (gputime_trace_totals){
-      all->spans + launch.spans, all->dropped + launch.dropped, all->unclosed + launch.unclosed,
-      launch.error_ns > all->error_ns ? launch.error_ns : all->error_ns, launch.step_ns};
+  if (event->kind == EVENT_SPANS) add_spans(text, text + event->size);
+  if (event->kind == EVENT_LAUNCH) add_launch(text);
 }
 
 static void add_test(const char *name, const struct outcome *outcome, uint64_t start_ns) {
@@ -72,7 +93,7 @@ static void add_test(const char *name, const struct outcome *outcome, uint64_t s
   char *arguments = text(timed ? "\"verdict\":\"%s\",\"body_ns\":%lu" : "\"verdict\":\"%s\"",
                          VERDICTS[outcome->verdict], result->elapsed.ns);
   /* A test that stopped its worker has only the times at which we heard of it. */
-  trace_event(timeline.file, TEST_ROW, "test", name, result->sent_ns ?: start_ns,
+  trace_event(&timeline.trace, TEST_ROW, "test", name, result->sent_ns ?: start_ns,
               result->back_ns ?: now_ns(), arguments);
   free(arguments);
 }

@@ -9,7 +9,7 @@
 void timeline_open(const char *path);
 void timeline_close(void);
 
-/* Takes EVENT_TRACE and EVENT_TRACED, and passes over the rest. */
+/* Takes EVENT_SPANS and EVENT_LAUNCH, and passes over the rest. */
 void timeline_add_event(const struct event *event, const char *text);
 
 /* The same for a run of tests, each of which it adds too. */

@@ -50,8 +50,8 @@ static void deliver_parcel(struct hearing *hearing, struct parcel *parcel) {
     char *text = at + sizeof event, next = text[event.size];
     text[event.size] = 0;
     /* The step that ran late keeps the blame, even if it ended before it could be stopped. */
-    bool counts = !parcel->is_late || event.kind == EVENT_OUTPUT || event.kind == EVENT_TRACE ||
-                  event.kind == EVENT_TRACED;
+    bool counts = !parcel->is_late || event.kind == EVENT_OUTPUT || event.kind == EVENT_SPANS ||
+                  event.kind == EVENT_LAUNCH;
     if (parcel->is_surplus && event.kind == EVENT_OUTPUT)
       hearing->skipped += event.size;
     else if (counts && event.kind >= EVENT_FINISHED)
@@ -90,6 +90,7 @@ void supervise(struct supervision *supervision) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != supervisor) _exit(0);
     ignore_interrupts();
+    signal(LAST_CALL, SIG_DFL);
     supervision->work(supervision->assignment, (struct channel){events[1], jobs[1]});
     abort();
   }
@@ -98,7 +99,8 @@ void supervise(struct supervision *supervision) {
   supervision->jobs_fd = jobs[0];
 
   struct hearing hearing = {supervision, {supervision->handle, supervision->context}};
-  struct watch *watch = watch_start(worker, events[0], supervision->timeout_ns);
+  struct watch *watch =
+      watch_start(worker, events[0], supervision->timeout_ns, supervision->assignment->traced);
   for (struct parcel *parcel; (parcel = watch_next(watch)); free(parcel))
     deliver_parcel(&hearing, parcel);
   struct watch_end end = watch_finish(watch);

@@ -33,11 +33,16 @@
 /* A hung test may print far faster than its output is read. This much of the end is kept. */
 #define KEPT_AFTER_TIMEOUT (1 << 20)
 
+/* How long a traced worker has to send its last spans. It needs milliseconds, unless it is stuck.
+ */
+#define LAST_CALL_NS (5 * SECOND)
+
 struct watch {
   pthread_t thread;
   pid_t worker;
   int fd;
   uint64_t timeout_ns;
+  bool traced;
 
   /* The thread's own. */
   char *buffer; /* Holds what has come of the next events. */
@@ -138,6 +143,16 @@ static bool follow(struct watch *watch) {
   return true;
 }
 
+/* Returns true if the stream is still open. */
+static bool hear_last_spans(struct watch *watch) {
+  kill(watch->worker, LAST_CALL);
+  for (uint64_t end_ns = now_ns() + LAST_CALL_NS; now_ns() < end_ns;)
+    if (poll(&(struct pollfd){.fd = watch->fd, .events = POLLIN}, 1, LOOK_MS) > 0 &&
+        !receive(watch))
+      return false;
+  return true;
+}
+
 static void *run_watch(void *argument) {
   struct watch *watch = argument;
   bool open = follow(watch);
@@ -145,7 +160,9 @@ static void *run_watch(void *argument) {
   watch->end = (struct watch_end){open && !interrupted, now_ns()};
   pthread_mutex_unlock(&watch->lock);
 
-  if (open) kill(watch->worker, SIGKILL);
+  bool stopping = open;
+  if (open && watch->traced) open = hear_last_spans(watch);
+  if (stopping) kill(watch->worker, SIGKILL);
   while (open) open = receive(watch); /* What it had already printed still counts. */
 
   pthread_mutex_lock(&watch->lock);
@@ -155,11 +172,12 @@ static void *run_watch(void *argument) {
   return NULL;
 }
 
-struct watch *watch_start(pid_t worker, int events_fd, uint64_t timeout_ns) {
+struct watch *watch_start(pid_t worker, int events_fd, uint64_t timeout_ns, bool traced) {
   struct watch *watch = need(malloc(sizeof *watch));
   *watch = (struct watch){.worker = worker,
                           .fd = events_fd,
                           .timeout_ns = timeout_ns,
+                          .traced = traced,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER,
                           .last = &watch->first};

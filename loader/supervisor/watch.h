@@ -22,7 +22,7 @@ uint64_t step_limit_ns(enum step step, uint64_t timeout_ns);
 struct watch;
 
 /* Kills the worker if a step outlasts its limit, or on an interrupt. */
-struct watch *watch_start(pid_t worker, int events_fd, uint64_t timeout_ns);
+struct watch *watch_start(pid_t worker, int events_fd, uint64_t timeout_ns, bool traced);
 
 /* Waits for the next parcel, which the caller frees. Returns NULL after the last. */
 struct parcel *watch_next(struct watch *watch);

@@ -152,7 +152,7 @@ static void run_job(struct work *work) {
   char *kernel = text(GPUTIME_KERNEL_PREFIX "%s", work->job->test->kernel_id);
   gputime_error error;
   bool launched = prepare(&work->program.module, &work->job->test->options, &error);
-  if (launched && work->drive) work->result = work->drive(&work->program, kernel, launch.shape);
+  if (launched && work->drive) work->result = work->drive(&work->program, work->job->test, launch);
   launched = launched && (work->drive || run_test(work, kernel, launch, &error));
   free(kernel);
 

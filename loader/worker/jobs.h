@@ -5,7 +5,8 @@
 #include "program.h"
 
 /* Runs one job's kernel in a way of its own. */
-typedef struct result job_driver(struct program *program, const char *kernel, gputime_shape shape);
+typedef struct result job_driver(struct program *program, const struct test *test,
+                                 struct launch launch);
 
 /* The whole life of a worker. `drive` is NULL for plain tests. */
 _Noreturn void work_on_jobs(const struct assignment *assignment, struct channel channel,

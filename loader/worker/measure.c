@@ -1,144 +1,201 @@
-/* Measuring benchmarks. */
+/* Measuring benchmarks. docs/profiling.md gives the method. */
 #include <math.h>
 
 #include "events.h"
 #include "jobs.h"
 #include "lib/now.h"
+#include "trial.h"
 #include "worker.h"
 
-/* A sample is one launch. It lasts this long, this many steps of the steady counter, and this many
- * times as long as its grid takes to start, which is then about 5% of it. */
-#define SAMPLE_NS MS
+/* A sample takes this long, and covers this many steps of the steady counter. If it is one launch,
+ * it also lasts this many times as long as its grid takes to start, which is then about 5% of it.
+ */
+#define SAMPLE_NS (500 * US)
 #define SAMPLE_STEPS 100
 #define SAMPLE_STARTS 20
 
-#define WARM_UP_NS (30 * MS)
-#define SAMPLING_NS SECOND /* Long samples, or those with a long set-up, are fewer. */
+/* Launches that are shorter than a step might never cover enough of them. */
+#define LONGEST_SERIES_NS (20 * MS)
+
+/* A reading of the processor's speed takes at least this long. */
+#define SPEED_NS (10 * US)
+
+#define WARM_UP_NS (10 * MS)
+
+/* Sampling ends early after the first of these if the mean is known to SETTLED, or else after the
+ * second. */
+#define SHORT_SAMPLING_NS (25 * MS)
+#define LONG_SAMPLING_NS SECOND
+#define SETTLED 0.0025
 #define FEWEST_SAMPLES 5
+
 #define MOST_ROUNDS (1U << 30)
 
-/* A loop of `unroll` 0 is the empty one. */
 struct loop {
-  uint32_t rounds, unroll;
+  enum gputime_bench_form form;
+  uint32_t rounds;
 };
 
-struct sample {
-  double ns, cycles;
+/* How a benchmark's samples are taken. */
+struct method {
+  struct trial trial;
+  uint64_t threads, iterations; /* The second is of one sample. */
+  double steps_ns;              /* SAMPLE_STEPS of them. */
+  bool launches_each, cold;
+  enum gputime_bench_form pass; /* Which, if each iteration is a launch. */
+  struct loop loop; /* The timed one; or if each iteration is a launch, the one that reads speed. */
+  double empty_ns;  /* Of the timed loop with no body. */
 };
 
-struct trial {
-  struct program *program;
-  const char *kernel;
-  gputime_shape shape;
-  uint64_t threads, record;
-  struct result result;
-  bool stopped;
-};
-
-static void stop(struct trial *trial, const char *cause) {
-  send_failure("%s", cause);
-  trial->result.failures++;
-  trial->stopped = true;
+/* A lone thread has the finer clock. An empty loop is also that of one thread, as the time to start
+ * all blocks is no part of a loop. */
+static double loop_ns(const struct method *method, struct loop loop, struct timing timing) {
+  return method->threads == 1 || loop.form == GPUTIME_BENCH_EMPTY ? timing.first_ns
+                                                                  : timing.grid_ns;
 }
 
-/* Once the trial has stopped, every sample is endless, which ends each search below. */
-static struct sample take(struct trial *trial, struct loop loop) {
-  const struct sample endless = {INFINITY, NAN};
-  if (trial->stopped) return endless;
-  gputime_error error;
-  gputime_bench_record record;
-  struct launch launch = {.shape = trial->shape,
-                          .arguments = {trial->record, loop.rounds, loop.unroll, 0}};
-  if (!run_grid(trial->program, trial->kernel, launch, &trial->result, &(gputime_test_record){0},
-                &error))
-    return stop(trial, error.message), endless;
-  if ((trial->stopped = trial->result.failures || trial->result.skips)) return endless;
-  module_fetch(&trial->program->module, &record, trial->record, sizeof record);
-  if (record.strayed || !trial->result.finished)
-    return stop(trial, "Each thread of a benchmark must run one BENCH_LOOP to its end"), endless;
-
-  /* The cycles of a grid are its time, at the speed that its first thread saw. Its empty loop is
-   * that thread's alone, as the time to start all blocks is no part of a loop. */
-  gputime_elapsed first = record.first;
-  double cycles = first.cycles == GPUTIME_UNKNOWN ? NAN : (double)first.cycles;
-  if (trial->threads == 1 || !loop.unroll) return (struct sample){(double)first.ns, cycles};
-  double ns = (double)trial->result.elapsed.ns;
-  return (struct sample){ns, first.ns ? cycles * ns / (double)first.ns : cycles};
+static double time_loop(struct method *method, struct loop loop) {
+  return loop_ns(method, loop, run_form(&method->trial, loop.form, loop.rounds));
 }
 
-/* From the first warp's start to the last one's, with nothing to do. The least of a few. */
-static double grid_start_ns(struct trial *trial) {
-  if (trial->threads == 1) return 0;
-  double least = INFINITY;
-  for (int i = 0; i < FEWEST_SAMPLES; i++) {
-    take(trial, (struct loop){1, 0});
-    least = fmin(least, (double)trial->result.elapsed.ns);
-  }
-  return least;
-}
-
-/* Doubles the rounds until a sample is long enough twice running, as one may have been held up.
+/* Doubles the rounds until the loop is long enough twice running, as it may have been held up.
  * Returns its length. */
-static double lengthen(struct trial *trial, struct loop *loop, double enough_ns) {
+static double lengthen(struct method *method, struct loop *loop, double enough_ns) {
   for (;; loop->rounds *= 2) {
-    double ns = take(trial, *loop).ns;
-    if (ns >= enough_ns) ns = fmin(ns, take(trial, *loop).ns);
+    double ns = time_loop(method, *loop);
+    if (ns >= enough_ns) ns = fmin(ns, time_loop(method, *loop));
     if (ns >= enough_ns || loop->rounds == MOST_ROUNDS) return ns;
   }
 }
 
-static uint64_t iterations_of(struct loop loop) { return (uint64_t)loop.rounds * loop.unroll; }
-
-/* Part of a loop's own work may run while its body waits, so to subtract the empty loop is to
- * subtract too much. Unrolling makes that error small, but a long body may outgrow the cache. */
-static struct loop choose_loop(struct trial *trial, double enough_ns) {
-  struct loop rolled = {1, 1};
-  double rolled_ns = lengthen(trial, &rolled, enough_ns);
-  struct loop unrolled = {rolled.rounds / GPUTIME_BENCH_UNROLL, GPUTIME_BENCH_UNROLL};
-  if (!unrolled.rounds) return rolled;
-  double ns = lengthen(trial, &unrolled, enough_ns);
-  return ns / (double)iterations_of(unrolled) > rolled_ns / rolled.rounds ? rolled : unrolled;
-}
-
 /* The least of a few, as a disturbed one would make the benchmark look too fast. */
-static struct sample empty_loop(struct trial *trial, uint32_t rounds) {
-  struct sample least = {NAN, NAN};
+static struct timing time_empty(struct method *method, uint32_t rounds) {
+  struct timing least = {INFINITY, INFINITY};
   for (int i = 0; i < FEWEST_SAMPLES; i++) {
-    struct sample sample = take(trial, (struct loop){rounds, 0});
-    least = (struct sample){fmin(least.ns, sample.ns), fmin(least.cycles, sample.cycles)};
+    struct timing timing = run_form(&method->trial, GPUTIME_BENCH_EMPTY, rounds);
+    least =
+        (struct timing){fmin(least.grid_ns, timing.grid_ns), fmin(least.first_ns, timing.first_ns)};
   }
   return least;
 }
 
-/* Keeps a NaN. */
-static double excess(double value, double base) { return value < base ? 0 : value - base; }
+/* An iteration takes no longer than a round of the plain loop, and no less than that round less an
+ * empty one. The unrolled loop can say where between the two it lies. If it says less, iterations
+ * have been merged or have overlapped; if more, the code has outgrown its cache. */
+static void choose_loop(struct method *method, double enough_ns) {
+  struct loop rolled = {GPUTIME_BENCH_ROLLED, 1};
+  double most_ns = lengthen(method, &rolled, enough_ns) / rolled.rounds;
+  double round_ns = time_empty(method, rolled.rounds).first_ns / rolled.rounds;
+  method->loop = rolled;
+  method->iterations = rolled.rounds;
+
+  struct loop unrolled = {GPUTIME_BENCH_UNROLLED, rolled.rounds / GPUTIME_BENCH_UNROLL};
+  if (unrolled.rounds) {
+    double ns = lengthen(method, &unrolled, enough_ns) / unrolled.rounds;
+    ns = (ns - round_ns) / GPUTIME_BENCH_UNROLL;
+    if (most_ns - round_ns < ns && ns <= most_ns) {
+      method->loop = unrolled;
+      method->iterations = (uint64_t)unrolled.rounds * GPUTIME_BENCH_UNROLL;
+    }
+  }
+  method->empty_ns = round_ns * method->loop.rounds;
+}
+
+static void prepare_loop(struct method *method) {
+  double start_ns = method->threads == 1 ? 0 : time_empty(method, 1).grid_ns;
+  choose_loop(method, fmax(fmax(SAMPLE_NS, method->steps_ns), SAMPLE_STARTS * start_ns));
+  for (uint64_t end_ns = now_ns() + WARM_UP_NS; !method->trial.stopped && now_ns() < end_ns;)
+    time_loop(method, method->loop);
+}
+
+static struct timing time_pass(struct method *method, enum gputime_bench_form form) {
+  if (method->cold) evict_caches(&method->trial);
+  return run_form(&method->trial, form, 1);
+}
+
+/* A single pass reads no cycles, so as to stay light. One thread's empty loop does so after it. */
+static struct timing time_alone(struct method *method) {
+  struct launch launch = method->trial.launch;
+  method->trial.launch = (struct launch){.shape = ONE_THREAD};
+  struct timing timing = run_form(&method->trial, GPUTIME_BENCH_EMPTY, method->loop.rounds);
+  method->trial.launch = launch;
+  return timing;
+}
+
+/* The warm-up shows how many launches make a sample, and whether the middle blocks need to note
+ * their ends. To do so slows the shortest warps by several percent. */
+static void prepare_launches(struct method *method) {
+  method->loop = (struct loop){GPUTIME_BENCH_EMPTY, 256};
+  while (time_alone(method).first_ns < fmax(SPEED_NS, 2 * method->steps_ns) &&
+         method->loop.rounds < MOST_ROUNDS)
+    method->loop.rounds *= 2;
+
+  method->pass = GPUTIME_BENCH_LIGHT_PASS;
+  double launches = 0, device_ns = 0, host_ns = 0;
+  for (uint64_t start_ns = now_ns(); !method->trial.stopped && host_ns < WARM_UP_NS; launches++) {
+    struct timing timing = time_pass(method, GPUTIME_BENCH_PASS);
+    if (timing.middle_ended_last) method->pass = GPUTIME_BENCH_PASS;
+    device_ns += timing.grid_ns;
+    host_ns = (double)(now_ns() - start_ns);
+  }
+  double share =
+      fmin(fmax(SAMPLE_NS / host_ns, method->steps_ns / device_ns), LONGEST_SERIES_NS / host_ns);
+  method->iterations = (uint64_t)fmax(1, share * launches);
+}
+
+static void add_sample(struct method *method, struct measurement *measured) {
+  double ns = 0;
+  struct timing timing;
+  if (method->launches_each) {
+    for (uint64_t i = 0; i < method->iterations; i++) ns += time_pass(method, method->pass).grid_ns;
+    timing = time_alone(method);
+  } else {
+    timing = run_form(&method->trial, method->loop.form, method->loop.rounds);
+    ns = fmax(0, loop_ns(method, method->loop, timing) - method->empty_ns);
+  }
+  measured->ns[measured->samples] = ns / (double)method->iterations;
+  measured->hz[measured->samples++] = timing.hz;
+  event_send((struct event){.kind = EVENT_SAMPLED, .status = (int)measured->samples}, "", 0);
+}
+
+static bool is_enough(const struct measurement *measured, uint64_t sampling_ns) {
+  if (measured->samples < FEWEST_SAMPLES) return false;
+  double count = (double)measured->samples, mean = 0, squares = 0;
+  for (size_t i = 0; i < measured->samples; i++) mean += measured->ns[i] / count;
+  for (size_t i = 0; i < measured->samples; i++) squares += pow(measured->ns[i] - mean, 2);
+  bool settled = sqrt(squares / (count - 1) / count) <= SETTLED * mean;
+  return measured->samples == MOST_SAMPLES ||
+         sampling_ns > (settled ? SHORT_SAMPLING_NS : LONG_SAMPLING_NS);
+}
 
 /* Sends EVENT_MEASURED, unless the benchmark fails or is skipped. */
-static struct result measure(struct program *program, const char *kernel, gputime_shape shape) {
-  uint64_t step_ns = gputime_page_step_ns(&program->module.runtime->page);
+static struct result measure(struct program *program, const struct test *test,
+                             struct launch launch) {
+  const struct runtime *runtime = program->module.runtime;
+  uint64_t start_ns = now_ns(), step_ns = gputime_page_step_ns(&runtime->page);
   if (step_ns == GPUTIME_UNKNOWN)
     worker_end(EVENT_ERROR, 0, "--calibrate off: the driver gives no clock rate; drop the flag");
-  struct trial trial = {program, kernel, shape,
-                        gputime_volume(shape.blocks) * gputime_volume(shape.threads),
-                        module_allocate(&program->module, NULL, sizeof(gputime_bench_record))};
+  uint64_t blocks = gputime_volume(launch.shape.blocks);
+  struct method method = {.trial = {program, test->kernel_id, launch},
+                          .threads = blocks * gputime_volume(launch.shape.threads),
+                          .steps_ns = SAMPLE_STEPS * (double)step_ns,
+                          .launches_each = gputime_bench_launches_each(&test->options, blocks > 1),
+                          .cold = test->options.cold};
 
-  double enough_ns = fmax(SAMPLE_NS, SAMPLE_STEPS * (double)step_ns);
-  struct loop loop = choose_loop(&trial, fmax(enough_ns, SAMPLE_STARTS * grid_start_ns(&trial)));
-  for (uint64_t end_ns = now_ns() + WARM_UP_NS; !trial.stopped && now_ns() < end_ns;)
-    take(&trial, loop);
-  struct sample empty = empty_loop(&trial, loop.rounds);
-
-  struct measurement measured = {iterations_of(loop), trial.threads};
-  uint64_t end_ns = now_ns() + SAMPLING_NS;
-  while (measured.samples < (now_ns() < end_ns ? MOST_SAMPLES : FEWEST_SAMPLES)) {
-    size_t i = measured.samples++;
-    struct sample sample = take(&trial, loop);
-    measured.ns[i] = excess(sample.ns, empty.ns) / (double)measured.iterations;
-    measured.cycles[i] = excess(sample.cycles, empty.cycles) / (double)measured.iterations;
-  }
-  if (!trial.stopped)
+  run_form(&method.trial, GPUTIME_BENCH_FIRST, 1);
+  (method.launches_each ? prepare_launches : prepare_loop)(&method);
+  struct measurement measured = {method.iterations, method.threads,
+                                 .top_hz = runtime->device->top_hz,
+                                 .peak_bytes_per_s = runtime->device->peak_bytes_per_s};
+  for (uint64_t since_ns = now_ns();
+       !method.trial.stopped && !is_enough(&measured, now_ns() - since_ns);)
+    add_sample(&method, &measured);
+  if (method.launches_each && blocks <= GPUTIME_EDGE_BLOCKS)
+    measured.empty_grid_ns = time_empty(&method, 1).grid_ns;
+  measured.wall_ns = now_ns() - start_ns;
+  if (!method.trial.stopped)
     event_send((struct event){.kind = EVENT_MEASURED}, &measured, sizeof measured);
-  return trial.result;
+  return method.trial.result;
 }
 
 void work_on_benchmarks(const struct assignment *assignment, struct channel channel) {

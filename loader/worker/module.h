@@ -19,6 +19,7 @@ struct module {
   uint64_t spans;            /* Its span buffer, if it has spans and is traced. */
   uint64_t stack_size;       /* For its launches. */
   gputime_prepared prepared; /* What prepare() last gave it. */
+  uint64_t filler;           /* What cold benchmarks fill the cache with, once one has run. */
 };
 
 void module_load(struct module *module, struct runtime *runtime, const struct image *image);

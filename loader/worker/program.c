@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <gputime/abi/bench.h>
+
 #include "events.h"
 #include "lib/clock/clock.h"
 #include "lib/now.h"
@@ -34,6 +36,7 @@ static void honour_exit(struct program *program, bool kernel_ended, uint64_t *si
   bool overdue =
       now_ns() > mailbox->active_ns + EXIT_GRACE_NS || now_ns() > *since_ns + LONGEST_EXIT_NS;
   if (mailbox->exiting && (kernel_ended || (mailbox->handlers_done && overdue))) {
+    trace_unfinished_launch();
     if (mailbox->aborted) worker_end(EVENT_CRASHED, 0, "abort() was called");
     worker_end(EVENT_EXITED, mailbox->exit_status | returned_so_far(mailbox),
                text("exit(%d) was called", mailbox->exit_status));
@@ -62,19 +65,23 @@ bool program_run(struct program *program, const char *kernel, struct launch laun
     if (error->status != GPUTIME_INVALID) module_give_up(&program->module, error);
     return false;
   }
-  bool is_test_grid = after(kernel, GPUTIME_KERNEL_PREFIX) &&
-                      memcmp(&launch.shape, &ONE_THREAD, sizeof ONE_THREAD) != 0;
+  if (launch.stamped) trace_launch(&program->module, kernel, &launch.shape, program->sent_ns);
+  bool is_test_grid =
+      (after(kernel, GPUTIME_KERNEL_PREFIX) || after(kernel, GPUTIME_PASS_PREFIX)) &&
+      memcmp(&launch.shape, &ONE_THREAD, sizeof ONE_THREAD) != 0;
   for (bool ended = false; !ended;) {
     ended = device->backend->wait(device, 20 * MS, error);
     if (!ended && error->status != GPUTIME_BUSY) module_give_up(&program->module, error);
     clock_best_page(program->module.runtime->clock, &program->module.runtime->page);
-    if (ended && launch.stamped)
-      program->back_ns = trace_launch(&program->module, kernel, &launch.shape, program->sent_ns);
+    if (ended && launch.stamped) program->back_ns = trace_finished_launch();
+    honour_last_call();
     honour_exit(program, ended, &since_ns);
     uint64_t fatal_ns = mailbox->fatal_ns;
-    if (!ended && is_test_grid && fatal_ns && now_ns() - fatal_ns > STUCK_NS)
+    if (!ended && is_test_grid && fatal_ns && now_ns() - fatal_ns > STUCK_NS) {
+      trace_unfinished_launch();
       worker_end(EVENT_CRASHED, 0,
                  "its other threads ran on after a fatal failure, or waited at a barrier");
+    }
   }
   fflush(stdout); /* CUDA's own printf has just written there. */
   return true;

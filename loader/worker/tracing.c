@@ -1,47 +1,110 @@
 #include "tracing.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <gputime/abi/span.h>
 
 #include "events.h"
 #include "lib/now.h"
+#include "lib/trace/names.h"
 #include "lib/trace/spans.h"
 
-static void send_event(void *unused, const char *bytes, size_t size) {
-  (void)unused;
-  event_send((struct event){.kind = EVENT_TRACE}, bytes, size);
-}
+/* The launch that is running. */
+static struct {
+  struct module *module; /* NULL if there is none. */
+  const char *kernel;
+  struct traced_launch launch;
+} running;
 
-uint64_t trace_launch(struct module *module, const char *kernel, const gputime_shape *shape,
-                      uint64_t sent_ns) {
-  gputime_error error;
-  const struct trace_sink sink = {send_event, NULL};
-  struct device *device = module->runtime->device;
-  const gputime_page *page = &module->runtime->page;
-  if (!page->frequency_hz)
+static atomic_bool called;
+
+static void on_last_call(int number) { called = number; }
+
+void trace_launch(struct module *module, const char *kernel, const gputime_shape *shape,
+                  uint64_t sent_ns) {
+  if (!module->runtime->page.frequency_hz)
     worker_end(EVENT_ERROR, 0,
                "--trace needs a clock rate, and the driver gives none; drop --calibrate off");
+  running.module = module;
+  running.kernel = kernel;
+  running.launch = (struct traced_launch){.start_ns = sent_ns, .shape = *shape};
+  signal(LAST_CALL, on_last_call);
+}
+
+static char *pack_string(char *to, const char *string) { return stpcpy(to, string) + 1; }
+
+static void send_records(const gputime_spans *spans) {
+  enum { BATCH_SIZE = 1 << 15 };
+  char batch[BATCH_SIZE + sizeof(gputime_record) + 2 * (LONGEST_NAME + 1)], *end = batch;
+  for (uint64_t i = 0; i < spans->totals.spans; i++) {
+    const gputime_record *record = &spans->records[i];
+    end =
+        pack_string(pack_string(mempcpy(end, record, sizeof *record), record->name), record->track);
+    if (end - batch < BATCH_SIZE && i + 1 < spans->totals.spans) continue;
+    event_send((struct event){.kind = EVENT_SPANS}, batch, (size_t)(end - batch));
+    end = batch;
+  }
+}
+
+/* Sends the spans, then the launch. `device` is the handle through which to read. */
+static bool send_launch(struct device *device, uint64_t host_ns, gputime_error *error) {
+  struct runtime *runtime = running.module->runtime;
+  struct traced_launch *launch = &running.launch;
+  struct span_buffer buffer = {device, (void *)running.module->spans, GPUTIME_SPANS_SIZE,
+                               launch->open};
+  uint64_t ticks = gputime_host_ns_to_ticks(runtime->clock, host_ns);
+  if (buffer.at) {
+    gputime_spans *spans = read_spans(&buffer, &runtime->page, ticks, error);
+    if (!spans) return false;
+    send_records(spans);
+    launch->totals = spans->totals;
+    gputime_free_spans(spans);
+    if (!launch->open && !empty_spans(&buffer, error)) return false;
+  }
+  uint64_t error_ns = gputime_page_error_ns(&runtime->page, ticks);
+  if (error_ns > launch->totals.error_ns) launch->totals.error_ns = error_ns;
+  launch->totals.step_ns = gputime_page_step_ns(&runtime->page);
+
+  size_t size = sizeof *launch + strlen(running.kernel) + 1;
+  char *bytes = need(malloc(size));
+  pack_string(mempcpy(bytes, launch, sizeof *launch), running.kernel);
+  event_send((struct event){.kind = EVENT_LAUNCH}, bytes, size);
+  free(bytes);
+  return true;
+}
+
+uint64_t trace_finished_launch(void) {
+  gputime_error error;
+  struct device *device = running.module->runtime->device;
+  struct traced_launch *launch = &running.launch;
   uint64_t start_ns, end_ns;
-  if (!device->backend->times(device, &start_ns, &end_ns, &error)) module_give_up(module, &error);
-  uint64_t back_ns = now_ns();
-
-  uint64_t now_ticks = gputime_host_ns_to_ticks(module->runtime->clock, back_ns);
-  gputime_trace_totals totals = {.error_ns = gputime_page_error_ns(page, now_ticks),
-                                 .step_ns = gputime_page_step_ns(page)};
-  struct span_buffer spans = {device, (void *)module->spans, GPUTIME_SPANS_SIZE};
-  if (spans.at &&
-      !(trace_spans(sink, &spans, page, &totals, &error) && empty_spans(&spans, &error)))
-    module_give_up(module, &error);
-  event_send((struct event){.kind = EVENT_TRACED}, &totals, sizeof totals);
-
-  bool stamped = start_ns != GPUTIME_UNKNOWN;
-  char *arguments =
-      text("\"blocks\":%lu,\"threads\":%lu,\"timed_by\":\"%s\",\"error_ns\":%lu,\"dropped\":%lu",
-           gputime_volume(shape->blocks), gputime_volume(shape->threads),
-           stamped ? "device" : "host", totals.error_ns, totals.dropped);
-  trace_event(sink, LAUNCH_ROW, "launch", kernel, stamped ? start_ns : sent_ns,
-              stamped ? end_ns : back_ns, arguments);
-  free(arguments);
+  if (!device->backend->times(device, &start_ns, &end_ns, &error))
+    module_give_up(running.module, &error);
+  uint64_t back_ns = launch->end_ns = now_ns();
+  if ((launch->stamped = start_ns != GPUTIME_UNKNOWN))
+    launch->start_ns = start_ns, launch->end_ns = end_ns;
+  if (!send_launch(device, back_ns, &error)) module_give_up(running.module, &error);
+  running.module = NULL;
+  signal(LAST_CALL, SIG_DFL);
   return back_ns;
+}
+
+/* The device's own queue is taken by the kernel, so this reads through another. */
+void trace_unfinished_launch(void) {
+  if (!running.module) return;
+  gputime_error error;
+  struct device *device = running.module->runtime->device,
+                *beside = device->backend->share(device, &error);
+  running.launch.open = true;
+  if (!beside || !send_launch(beside, running.launch.end_ns = now_ns(), &error))
+    event_say((struct event){.kind = EVENT_NOTE}, "the last spans are lost: %s", error.message);
+}
+
+void honour_last_call(void) {
+  if (!called) return;
+  trace_unfinished_launch();
+  events_flush();
+  raise(SIGKILL);
 }

@@ -4,9 +4,18 @@
 
 #include "module.h"
 
-/* Sends the stamped launch that began at `sent_ns` and has just ended, and its spans. Returns the
- * host's time at that end. */
-uint64_t trace_launch(struct module *module, const char *kernel, const gputime_shape *shape,
-                      uint64_t sent_ns);
+/* Follows a stamped launch that began at `sent_ns`. The arguments must last until it has been sent.
+ */
+void trace_launch(struct module *module, const char *kernel, const gputime_shape *shape,
+                  uint64_t sent_ns);
+
+/* Sends that launch, which has just ended, and its spans. Returns the host's time at that end. */
+uint64_t trace_finished_launch(void);
+
+/* Sends it as far as it has got, before the worker ends. With no launch, it does nothing. */
+void trace_unfinished_launch(void);
+
+/* If LAST_CALL came during the launch, does the same and dies. */
+void honour_last_call(void);
 
 #endif

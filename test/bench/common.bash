@@ -16,3 +16,11 @@ median_ms() {
     echo "$start $EPOCHREALTIME"
   done | awk '{ print ($2 - $1) * 1000 }' | sort -n | sed -n "$((($1 + 1) / 2))p"
 }
+
+# Ends the benchmark here unless the Python peers can run.
+needs_pytorch() {
+  command -v nvcc >/dev/null &&
+    python3 -c 'import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, ("torch", "triton", "cupy"))))' &&
+    return
+  echo "the rest is skipped: it needs nvcc, PyTorch, Triton and CuPy" && exit
+}

@@ -1,49 +1,39 @@
-/* The same long work as two benchmarks, or WITH_EVENTS as a program that times it with CUDA events.
- */
-#include <algorithm>
-#include <cstdio>
+/* The same kernels as benchmarks; or with PLAIN defined as ordinary kernels, which peers.py times
+ * with CUDA events and with Triton's do_bench. The small ones fit an H100's L2 cache. */
+#include "kernels.h"
 
-#define BLOCKS 2112
-#define THREADS 256
+#define SMALL (FLOATS / 32)
 
-static __device__ __noinline__ float work(float x) {
-  for (int i = 0; i < 1000000; i++) x = x * x + 0.25F;
-  return x;
-}
+/* X(Suite, Name, blocks, call, option) */
+#define OF_SIZE(X, size, floats, n)                                              \
+  X(Copy, size, floats / 4 / THREADS, copy(), .bytes = 8.0 * floats)             \
+  X(Scalar, size, floats / THREADS, scalar_copy(), .bytes = 8.0 * floats)        \
+  X(Norm, size, floats / ROW, rms_norm(), .bytes = 8.0 * floats)                 \
+  X(Reduce, size, floats / ROW, reduce(), .bytes = 4.0 * floats)                 \
+  X(Softmax, size, floats / ROW, softmax(), .bytes = 8.0 * floats)               \
+  X(Sgemm, size, n / 128 * (n / 128), sgemm<n>(), .operations = 2.0 * n * n * n) \
+  X(Hgemm, size, n / 128 * (n / 128), hgemm<n>(), .operations = 2.0 * n * n * n)
+#define KERNELS(X) OF_SIZE(X, Small, SMALL, 1024) OF_SIZE(X, Large, FLOATS, 4096)
 
-#ifndef WITH_EVENTS
+#ifdef PLAIN
 
-#include <gputime/test.h>
+extern "C" __global__ void fill_input() { fill(); }
+extern "C" __global__ void nothing() {}
 
-BENCH(Long, OneThread) { BENCH_LOOP BENCH_KEEP(work(BENCH_HIDE(0.1F))); }
-
-BENCH(Long, FullGpu, .blocks = BLOCKS, .threads = THREADS) {
-  BENCH_LOOP BENCH_KEEP(work(BENCH_HIDE(0.1F)));
-}
+#define DEFINE(suite, name, count, call, work)                     \
+  extern "C" __device__ const int suite##_##name##_blocks = count; \
+  extern "C" __global__ void __launch_bounds__(THREADS, 1) suite##_##name() { call; }
+KERNELS(DEFINE)
 
 #else
 
-__device__ float sink;
+#include <gputime/test.h>
 
-static __global__ void plain(float x) {
-  if ((x = work(x)) < 0) sink = x;
-}
-
-static bool print_median_ns(int blocks, int threads) {
-  cudaEvent_t start, stop;
-  float ms[21];
-  if (cudaEventCreate(&start) || cudaEventCreate(&stop)) return false;
-  for (float &sample : ms) {
-    cudaEventRecord(start);
-    plain<<<blocks, threads>>>(0.1F);
-    if (cudaEventRecord(stop) || cudaEventSynchronize(stop) ||
-        cudaEventElapsedTime(&sample, start, stop))
-      return false;
+#define DEFINE(suite, name, count, call, work)                    \
+  BENCH(suite, name, .blocks = count, .threads = THREADS, work) { \
+    BENCH_ONCE fill();                                            \
+    BENCH_LOOP call;                                              \
   }
-  std::sort(ms, ms + 21);
-  return printf("%.0f\n", 1e6 * ms[10]) > 0;
-}
-
-int main() { return !(print_median_ns(1, 1) && print_median_ns(BLOCKS, THREADS)); }
+KERNELS(DEFINE)
 
 #endif

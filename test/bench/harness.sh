@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# How far `gputime bench` can be trusted: ten runs against each other, and against CUDA events.
+# How far `gputime bench` can be trusted: ten runs against each other, and against its peers.
 # shellcheck source=test/bench/common.bash
 source "$(dirname "$0")/common.bash"
 
@@ -12,9 +12,8 @@ awk '$2 == "ns" {
   END { for (b in least) printf "%-20s %10.2f %10.2f %6.2f%%\n", b, least[b], most[b], 100 * (most[b] / least[b] - 1) }' \
   "$scratch/runs" | sort
 
-command -v nvcc >/dev/null || exit 0
-nvcc -arch="${images##*/}" -DWITH_EVENTS -o "$scratch/events" "$prefix/test/bench/events.cu"
-printf '\n%-20s %10s %10s %7s\n' '' 'bench ns' 'events ns' apart
-"$scratch/events" >"$scratch/event_ns"
-gputime bench "$prefix/test/bench/events.cu" | awk '$2 == "ns" { print $1, $3 }' | paste - "$scratch/event_ns" |
-  awk '{ printf "%-20s %10d %10d %6.2f%%\n", $1, $2, $3, 100 * ($2 / $3 - 1) }'
+needs_pytorch
+gputime cc --target "${images##*/}" -o "$scratch/benchmarks" "$prefix/test/bench/events.cu"
+nvcc -arch="${images##*/}" -cubin -DPLAIN -o "$scratch/plain" "$prefix/test/bench/events.cu"
+echo
+python3 "$prefix/test/bench/harness.py" "$scratch/benchmarks" "$scratch/plain"

@@ -17,37 +17,16 @@ struct job {
 
 enum method { PLAIN, SPANS, RING };
 
-/* The cheapest method published, Triton's Proton's: a tag and 32 bits of the cycle counter go to a
- * ring in shared memory. This one is never even copied out. */
-struct ring {
-  enum { WARPS = 8, BYTES = 256 };
-  unsigned start, at = 0;
-  bool writes = gputime_first_lane();
-
-  __device__ ring() {
-    __shared__ uint2 records[WARPS][BYTES / sizeof(uint2)];
-    start = __cvta_generic_to_shared(records[(threadIdx.y * blockDim.x + threadIdx.x) / 32]);
-  }
-  __device__ void record(unsigned tag) {
-    unsigned cycles;
-    asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles) : : "memory");
-    at = (at + sizeof(uint2)) % BYTES;
-    if (writes)
-      asm volatile("st.shared.v2.u32 [%0], {%1, %2};" : : "r"(start + at), "r"(tag), "r"(cycles));
-  }
-};
-
-#define TRACK(spans_each)                                                                  \
-  GPUTIME_TRACK_IN(track, METHOD == SPANS ? job.spans : nullptr, MEMORY_SIZE, spans_each); \
-  ring ring
-#define PHASE(name, ...)                       \
-  if (METHOD == SPANS) {                       \
-    GPUTIME_SPAN(track, name);                 \
-    __VA_ARGS__;                               \
-  } else {                                     \
-    if (METHOD == RING) ring.record(name[0]);  \
-    __VA_ARGS__;                               \
-    if (METHOD == RING) ring.record(~name[0]); \
+/* A ring keeps each warp's latest 64. */
+#define TRACK(spans_each)                                                     \
+  GPUTIME_TRACK_IN(track, METHOD == PLAIN ? nullptr : job.spans, MEMORY_SIZE, \
+                   METHOD == RING ? 64 : spans_each, .ring = METHOD == RING)
+#define PHASE(name, ...)       \
+  if (METHOD == PLAIN) {       \
+    __VA_ARGS__;               \
+  } else {                     \
+    GPUTIME_SPAN(track, name); \
+    __VA_ARGS__;               \
   }
 
 /* SGEMM on packed panels: a block makes 128 x 64 of the result, and a thread 8 x 8. */
@@ -165,9 +144,9 @@ int main() {
     job.k = depth;                                                                             \
     double plain = least_ms(kernel<PLAIN>, blocks, threads, job) * cycles_per_ms / (spans);    \
     double traced = least_ms(kernel<SPANS>, blocks, threads, job) * cycles_per_ms / (spans);   \
-    double peer = least_ms(kernel<RING>, blocks, threads, job) * cycles_per_ms / (spans);      \
+    double ring = least_ms(kernel<RING>, blocks, threads, job) * cycles_per_ms / (spans);      \
     printf("%-8s %7u %6d %17.0f %8.1f%% %16.1f %10.1f\n", #kernel, blocks.x * blocks.y, depth, \
-           plain, 100 * (traced / plain - 1), (traced - plain) / 2, (peer - plain) / 2);       \
+           plain, 100 * (traced / plain - 1), (traced - plain) / 2, (ring - plain) / 2);       \
   } while (0)
   ROW(blocked, dim3(1, 1), 128, 4096, 1024);
   ROW(blocked, dim3(22, 6), 128, 1024, 256);

@@ -3,33 +3,40 @@
 #define GPUTIME_BENCH_H
 
 #include <gputime.h>
+#include <gputime/abi/bench.h>
 #include <gputime/expect.h>
+#include GPUTIME_ARCH_KEEP
 
-/* One thread's state during one sample. */
+/* One thread's state during one launch. */
 typedef struct gputime_bench {
+  gputime_bench_record *record;
+  uint64_t base_ticks;
+  uint32_t form;
   uint32_t rounds, unroll;   /* Their product is the number of iterations. */
   uint32_t kept, salt, zero; /* No compiler can see that the last two are 0. */
+  bool one_pass, once;       /* Whether this is the PASS kernel, and whether the form is FIRST. */
+  bool in_middle;            /* Whether this is a middle block of that kernel. */
   uint32_t loops;            /* How many have ended. One that `break` ended counts twice. */
   bool in_body;              /* Costs nothing: with no `break`, it is false wherever it is read. */
   gputime_stamp start, stop;
 } gputime_bench;
 
-/* ptxas removes an empty asm statement and all that fed it, and a store would cost 20 cycles. So a
- * value is kept by folding it into a word that is stored at the end. */
+/* Whatever was stored before this has been stored, and whatever is loaded after it is loaded anew.
+ */
+GPUTIME_INLINE void gputime_bench_clobber(void) { __asm__ volatile("" : : : "memory"); }
+
 GPUTIME_INLINE void gputime_bench_keep(gputime_bench *bench, const uint32_t *words, size_t count) {
-  uint32_t kept = bench->kept;
 #pragma unroll
-  for (size_t i = 0; i < count; i++) kept ^= words[i];
-  __asm__ volatile("" : "+" GPUTIME_ARCH_REGISTER(kept) : : "memory");
-  bench->kept = kept;
+  for (size_t i = 0; i < count; i++)
+    bench->kept = gputime_arch_keep_word(bench->kept, words[i], bench->zero);
+  gputime_bench_clobber();
 }
 
 GPUTIME_INLINE void gputime_bench_hide(gputime_bench *bench, uint32_t *words, size_t count) {
-  uint32_t salt = bench->salt + bench->zero;
-  __asm__ volatile("" : "+" GPUTIME_ARCH_REGISTER(salt));
-  bench->salt = salt;
+  bench->salt += bench->zero;
 #pragma unroll
-  for (size_t i = 0; i < count; i++) words[i] ^= salt;
+  for (size_t i = 0; i < count; i++)
+    words[i] = gputime_arch_hide_word(words[i], bench->salt, (uint32_t)i);
 }
 
 #define GPUTIME_ON_WORDS(function, ...)                                \
@@ -52,68 +59,149 @@ GPUTIME_INLINE void gputime_bench_hide(gputime_bench *bench, uint32_t *words, si
     gputime_copy;                                                        \
   })
 
+/* The statement after it runs once in each thread, in an untimed launch before all others. */
+#define BENCH_ONCE for (; gputime_state->once; gputime_arch_end_thread())
+
+GPUTIME_INLINE gputime_bench_slot *gputime_bench_own_slot(const gputime_bench *bench) {
+  gputime_position at = gputime_thread_position();
+  return &bench->record
+              ->slots[(at.block[0] + 11 * at.block[1] + 37 * at.block[2]) % GPUTIME_BENCH_SLOTS];
+}
+
+GPUTIME_INLINE void gputime_bench_note_start(const gputime_bench *bench) {
+  if (!bench->in_middle && gputime_first_lane())
+    gputime_arch_max(&gputime_bench_own_slot(bench)->inverted_start_ticks,
+                     ~(bench->start.ticks - bench->base_ticks));
+}
+
+/* A single pass notes its start at once, so that it holds no registers while the body runs. */
 GPUTIME_INLINE bool gputime_bench_start(gputime_bench *bench) {
-  bench->start = gputime_stopwatch_start();
+  if (!bench->one_pass) {
+    bench->start = gputime_stopwatch_start();
+  } else if (!bench->in_middle) {
+    bench->start.ticks = gputime_fixed_frequency_clock();
+    gputime_bench_note_start(bench);
+  }
   return true;
 }
 
-/* Keeps the loop's own work out of the body's shadow, so that it costs what it does when empty. */
-GPUTIME_INLINE void gputime_bench_end_round(gputime_bench *bench) {
+/* Returns how many rounds are left. The barrier keeps the loop's own work out of the body's shadow,
+ * so that it costs what it does when empty.
+ *
+ * A single pass is no loop, but it still runs only if `rounds` is not 0. That branch keeps its work
+ * from moving to before the start or after the stop. */
+GPUTIME_INLINE uint32_t gputime_bench_end_round(gputime_bench *bench, uint32_t left) {
+  if (bench->one_pass) return 0;
   uint32_t word = gputime_arch_barrier_word();
   gputime_bench_keep(bench, &word, 1);
+  return left + bench->zero - 1; /* ptxas may unroll a loop that it can count, pragma or no. */
 }
 
 GPUTIME_INLINE bool gputime_bench_stop(gputime_bench *bench) {
-  bench->stop = gputime_stopwatch_stop();
   bench->loops += 1 + bench->in_body;
+  if (bench->in_middle && bench->form == GPUTIME_BENCH_LIGHT_PASS) return false;
+  if (bench->one_pass)
+    bench->stop.ticks = gputime_fixed_frequency_clock();
+  else
+    bench->stop = gputime_stopwatch_stop();
+  gputime_bench_slot *slot = gputime_bench_own_slot(bench);
+  if (gputime_first_lane())
+    gputime_arch_max(bench->in_middle ? &slot->middle_stop_ticks : &slot->stop_ticks,
+                     bench->stop.ticks - bench->base_ticks);
   return false;
 }
 
 /* The statement after it is what a benchmark times. */
 // clang-format off
-#define BENCH_LOOP                                                          \
-  for (bool gputime_timing = gputime_bench_start(gputime_state);            \
-       gputime_timing;                                                      \
-       gputime_timing = gputime_bench_stop(gputime_state))                  \
-    _Pragma("unroll 1")                                                     \
-    for (uint32_t gputime_left = gputime_state->rounds;                     \
-         gputime_left && !gputime_state->in_body;                           \
-         gputime_bench_end_round(gputime_state), gputime_left--)            \
-      _Pragma("unroll")                                                     \
-      for (uint32_t gputime_turn = 0;                                       \
-           (gputime_state->in_body = gputime_turn < gputime_state->unroll); \
-           gputime_turn++)
+#define BENCH_LOOP                                                            \
+  for (bool gputime_timing = gputime_bench_start(gputime_state);              \
+       gputime_timing;                                                        \
+       gputime_timing = gputime_bench_stop(gputime_state))                    \
+    _Pragma("unroll 1")                                                       \
+    for (uint32_t gputime_left = gputime_state->rounds;                       \
+         gputime_left && !gputime_state->in_body;                             \
+         gputime_left = gputime_bench_end_round(gputime_state, gputime_left)) \
+      _Pragma("unroll")                                                       \
+      for (uint32_t gputime_turn = 0;                                         \
+           (gputime_state->in_body = gputime_turn < gputime_state->unroll);   \
+           gputime_bench_clobber(), gputime_turn++)
 // clang-format on
 
-GPUTIME_INLINE void gputime_bench_finish(const gputime_bench *bench, gputime_bench_record *record) {
+GPUTIME_INLINE void gputime_bench_finish(const gputime_bench *bench) {
+  gputime_bench_record *record = bench->record;
   if (bench->kept == ~bench->zero) record->kept = bench->kept;
   if (bench->loops != 1) record->strayed = true;
-  if (bench->loops != 1 || !gputime_first_lane()) return;
-  gputime_extend_test(bench->start, bench->stop);
+  if (bench->loops != 1 || bench->one_pass) return;
+  gputime_bench_note_start(bench);
   if (!gputime_thread_index()) record->first = gputime_stopwatch_between(bench->start, bench->stop);
 }
 
-/* BENCH(Suite, Name) { ... BENCH_LOOP { ... } ... }, with a launch shape as for TEST(). */
+GPUTIME_INLINE bool gputime_bench_may_unroll(gputime_test_options options) {
+  return !gputime_bench_launches_each(&options,
+                                      (options.blocks | options.blocks_y | options.blocks_z) > 1);
+}
+
+GPUTIME_INLINE gputime_bench gputime_bench_begin(gputime_bench_record *record, uint64_t base_ticks,
+                                                 uint32_t rounds, uint32_t zero, uint32_t form,
+                                                 uint32_t middle_blocks, bool one_pass) {
+  gputime_bench bench = {};
+  bench.record = record;
+  bench.base_ticks = base_ticks;
+  bench.rounds = rounds;
+  bench.unroll = 1;
+  bench.kept = bench.salt = bench.zero = zero;
+  bench.one_pass = one_pass;
+  bench.once = !one_pass && form == GPUTIME_BENCH_FIRST;
+  bench.in_middle =
+      one_pass && gputime_thread_position().block[0] - GPUTIME_EDGE_BLOCKS < middle_blocks;
+  bench.form = form;
+  return bench;
+}
+
+/* What stands at the head of both kernels. */
+#define GPUTIME_BENCH_KERNEL(name, ...)                                                           \
+  GPUTIME_PLAIN_KERNEL void GPUTIME_BOUNDS(__VA_ARGS__) name(                                     \
+      gputime_bench_record *gputime_record, uint64_t gputime_base_ticks, uint32_t gputime_rounds, \
+      uint32_t gputime_zero, uint32_t gputime_form, uint32_t gputime_middle)
+#define GPUTIME_BENCH_BEGIN(one_pass, ...)                                                  \
+  GPUTIME_NOTE_BOUNDS(__VA_ARGS__);                                                         \
+  gputime_bench gputime_own =                                                               \
+      gputime_bench_begin(gputime_record, gputime_base_ticks, gputime_rounds, gputime_zero, \
+                          gputime_form, gputime_middle, one_pass);                          \
+  gputime_bench *gputime_state = &gputime_own
+
+/* `run` is a call of the body. Each copy of it is compiled for its own form of the loop. */
+#define GPUTIME_BENCH(id, name, run, ...)                                   \
+  GPUTIME_TEST_LIST(id, name "\0" GPUTIME_LINE "\0" __FILE__, __VA_ARGS__); \
+  GPUTIME_BENCH_KERNEL(gputime_pass$##id, __VA_ARGS__) {                    \
+    GPUTIME_BENCH_BEGIN(true, __VA_ARGS__);                                 \
+    run;                                                                    \
+    gputime_bench_finish(gputime_state);                                    \
+  }                                                                         \
+  GPUTIME_BENCH_KERNEL(gputime_kernel$##id, __VA_ARGS__) {                  \
+    GPUTIME_BENCH_BEGIN(false, __VA_ARGS__);                                \
+    const gputime_test_options gputime_options = {__VA_ARGS__};             \
+    if (gputime_form == GPUTIME_BENCH_EMPTY) {                              \
+      BENCH_LOOP {}                                                         \
+    } else if (gputime_form == GPUTIME_BENCH_UNROLLED &&                    \
+               gputime_bench_may_unroll(gputime_options)) {                 \
+      gputime_state->unroll = GPUTIME_BENCH_UNROLL;                         \
+      run;                                                                  \
+    } else {                                                                \
+      run;                                                                  \
+    }                                                                       \
+    gputime_bench_finish(gputime_state);                                    \
+  }
+
+#define GPUTIME_BENCH_STATE GPUTIME_UNUSED gputime_bench *gputime_state
+
+/* BENCH(Suite, Name, options...) { ... BENCH_LOOP { ... } ... } */
 #define BENCH(suite, name, ...) GPUTIME_NAMED_BENCH(suite, name, __VA_ARGS__)
 #define GPUTIME_NAMED_BENCH(suite, name, ...) \
-  GPUTIME_BENCH($##suite##$##name, #suite "." #name, __VA_ARGS__)
-#define GPUTIME_BENCH(id, name, ...)                                                           \
-  GPUTIME_INLINE void gputime_body$##id(gputime_bench *gputime_state);                         \
-  GPUTIME_TEST_LIST(id, name "\0" GPUTIME_LINE "\0" __FILE__, __VA_ARGS__);                    \
-  GPUTIME_PLAIN_KERNEL void gputime_kernel$##id(gputime_bench_record *record, uint32_t rounds, \
-                                                uint32_t unroll, uint32_t zero) {              \
-    gputime_bench bench = {rounds, 1, 0, zero, zero, 0, false, {0, 0}, {0, 0}};                \
-    gputime_bench *gputime_state = &bench;                                                     \
-    if (unroll == 0) {                                                                         \
-      BENCH_LOOP {}                                                                            \
-    } else if (unroll == 1) {                                                                  \
-      gputime_body$##id(&bench);                                                               \
-    } else {                                                                                   \
-      bench.unroll = GPUTIME_BENCH_UNROLL;                                                     \
-      gputime_body$##id(&bench);                                                               \
-    }                                                                                          \
-    gputime_bench_finish(&bench, record);                                                      \
-  }                                                                                            \
-  GPUTIME_INLINE void gputime_body$##id(__attribute__((__unused__)) gputime_bench *gputime_state)
+  GPUTIME_ONE_BENCH($##suite##$##name, #suite "." #name, __VA_ARGS__)
+#define GPUTIME_ONE_BENCH(id, name, ...)                                 \
+  GPUTIME_INLINE void gputime_body$##id(GPUTIME_BENCH_STATE);            \
+  GPUTIME_BENCH(id, name, gputime_body$##id(gputime_state), __VA_ARGS__) \
+  GPUTIME_INLINE void gputime_body$##id(GPUTIME_BENCH_STATE)
 
 #endif

@@ -6,6 +6,7 @@
 #include <gputime/abi/image.h>
 #include <gputime/bench.h>
 #include <gputime/expect.h>
+#include <gputime/sweep.h>
 
 #if defined(__HIP__) && defined(GPUTIME_FOR_RUNNER)
 #include <gputime/detail/hip_print.h>

@@ -23,7 +23,7 @@ device_tests_and_benchmarks_stay_apart() {
 }
 
 device_a_bad_benchmark_gives_no_figure_and_the_next_runs() {
-  expect 1 gputime bench --gtest_filter='-Good.*' "$image"
+  expect 1 gputime bench --gtest_filter='Bad.*:Last.*' "$image"
   warns 'from the device' 'benchmarks.c:[0-9]+: Failure' 'one BENCH_LOOP' 'stopped .*: abort' 'Bad.Aborts failed' \
     '--threads-x 2048' 'not today' 'Last.Skips was skipped' 'Bad.Breaks failed' 'Bad.Nests failed'
   counts ' ns ' 1
@@ -83,6 +83,99 @@ test_a_long_set_up_makes_for_fewer_samples() {
 test_the_start_of_a_grid_is_spread_over_many_iterations() {
   expect 0 gputime bench --json --gtest_also_run_disabled_tests --gtest_filter='*ManyThreads' "$image"
   holds ../out '.benchmarks[0].iterations > 1'
+}
+
+device_an_iteration_of_a_grid_is_the_whole_grid() {
+  expect 0 gputime bench --gtest_filter='Grid.*' "$image"
+  warns 'it went round'
+  counts ' ns ' 2
+}
+
+device_the_slowest_block_counts_wherever_it_is() {
+  [[ $DEVICE != hsa ]] || ! on_host_threads || skip "the simulator would take minutes over these grids"
+  expect 0 gputime bench --json --gtest_filter='Tail.*' "$image"
+  holds ../out '.benchmarks | map(select(.aggregate_name == "min").real_time > 29e6) == [true, true]'
+}
+
+# It takes 4 cycles on every GPU since Volta.
+device_a_multiply_add_reads_as_its_latency() {
+  [[ $DEVICE == cuda ]] || skip "this is for NVIDIA GPUs"
+  expect 0 gputime bench --json --gtest_filter=Float.MultiplyAdd "$IMAGES/math_bench"
+  holds ../out '.benchmarks[] | select(.aggregate_name == "median") | .cycles > 3.5 and .cycles < 4.5'
+}
+
+device_a_sweep_has_a_row_and_rates_for_each_value() {
+  expect 0 gputime bench --gtest_list_tests --gtest_filter='Sweep.*' "$image"
+  prints $'Sweep.\n  Spin/200\n  Spin/100\n  Spin/1000'
+  expect 0 gputime bench --gtest_filter='*/100' "$image"
+  says '^ +warm +[0-9.]+ [MG]B/s.* +[0-9.]+ [kM]item/s +[0-9.]+ [GT]op/s$'
+  expect 0 gputime bench --json --gtest_filter='Sweep.*' "$image"
+  # shellcheck disable=SC2016
+  holds ../out '.benchmarks | map(select(.aggregate_name == "median")) | length == 3 and all(
+    (.run_name | ltrimstr("Sweep.Spin/") | tonumber) as $us | .real_time > 990 * $us and (.cold | not) and
+    ([.bytes_per_second / 1000, .items_per_second, .operations_per_second / 2e6] as $rates | .real_time as $ns
+     | $rates | all(. * $ns / 1e9 / $us - 1 | fabs < 1e-6)))'
+}
+
+# A chain of loads through 256 KiB, which any cache holds.
+test_a_cold_run_finds_nothing_in_the_cache() {
+  cat >chase.c <<'END'
+#include <gputime/test.h>
+static struct { uint32_t next; char rest[60]; } lines[4096];
+BENCH(Chase, Lines) {
+  BENCH_ONCE for (uint32_t i = 0; i < 4096; i++) lines[i].next = (1229 * i + 1) % 4096;
+  uint32_t at = 0;
+  BENCH_LOOP for (int i = 0; i < 4096; i++) at = lines[at].next;
+  BENCH_KEEP(at);
+}
+END
+  for flag in --json --cold; do gputime bench --device cpu --json "$flag" chase.c; done >both.json
+  jq -s 'map(.benchmarks[] | select(.aggregate_name == "min"))' both.json >least.json
+  holds least.json 'map(.cold) == [false, true] and .[1].real_time > 2 * .[0].real_time'
+}
+
+test_progress_shows_only_on_a_terminal() {
+  TERM=xterm expect 0 script -qec "gputime bench --gtest_filter=Good.Spin*  '$image'" /dev/null
+  says '\[2/2\] Good.SpinInAGrid: 5 samples' $'\r\33\\[KGood.Spin +ns'
+  TERM=xterm expect 0 gputime bench --gtest_filter=Good.Spin "$image"
+  never_says '\[1/1\]'
+}
+
+cancelling=$SOURCES/test/timing/fixtures/cancelling.h
+
+# The plain loop, the unrolled one and the single pass have 18 iterations, of 8 multiplications each.
+test_kept_values_cannot_cancel() {
+  for target in cpu gfx90a; do
+    for kept in v '(struct pair){v, v}' '(uint64_t)v << 32 | v' '(struct pair){v, ~v}' '(struct pair){v, -v}'; do
+      echo "#define KEPT $kept" | cat - "$cancelling" >kept.c
+      expect 0 gputime cc --target "$target" -fno-lto -S -o - kept.c
+      (($(grep -cE 'mul' ../out) >= 18 * 8)) || fail "$kept let the work go on $target"
+    done
+  done
+}
+
+# ptxas has the last word there, and work that it deletes leaves a smaller image.
+test_kept_values_cannot_cancel_on_nvidia() {
+  command -v ptxas >/dev/null || skip "there is no ptxas"
+  local sizes=()
+  for kept in v '(struct pair){v, v}' '(struct pair){v, ~v}' '(struct pair){v, -v}' 0; do
+    echo "#define KEPT $kept" | cat - "$cancelling" >kept.c
+    expect 0 gputime cc --target sm_90 -o image kept.c
+    sizes+=("$(stat -c %s image)")
+  done
+  for i in 1 2 3; do ((sizes[i] >= sizes[0] && sizes[0] > sizes[4] + 4000)) || fail "the sizes are ${sizes[*]}"; done
+}
+
+# Nothing but the store tells the compiler that each turn of the second is needed.
+test_merged_iterations_are_not_believed() {
+  cat >merge.c <<'END'
+#include <gputime/test.h>
+#define STEPS(x) for (int i = 0; i < 40; i++) x = x * 0x2c1b3c6dU ^ x >> 15
+BENCH(Same, Work) { BENCH_LOOP { uint32_t z = BENCH_HIDE(3U); STEPS(z); BENCH_KEEP(z); } }
+BENCH(Same, Store) { static uint32_t from, to; BENCH_LOOP { uint32_t z = from; STEPS(z); to = z; } from = BENCH_HIDE(to); }
+END
+  expect 0 gputime bench --device cpu --json merge.c
+  holds ../out '.benchmarks | map(select(.aggregate_name == "min").real_time) | .[1] > .[0] / 4'
 }
 
 test_kept_work_survives_the_compiler() {

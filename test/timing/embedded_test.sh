@@ -26,12 +26,27 @@ build_far_names() {
   expect 0 "${nvcc[@]}" -rdc=true "$source" other.o "${library[@]}"
 }
 
-device_cuda_names_survive_a_table_between_them() {
+device_cuda_names_may_lie_anywhere() {
   [[ $DEVICE == cuda ]] || skip "this is for NVIDIA GPUs"
   build_far_names
   expect 0 ./a.out
-  holds trace.json 'names("span") == ["near", "far"]'
+  holds trace.json 'names("span") == ["near", "constant", "allocated", "far"]'
 }
+
+device_cuda_a_watchdog_sees_where_a_kernel_hangs() {
+  [[ $DEVICE == cuda ]] || skip "this is for NVIDIA GPUs"
+  build_watchdog
+  expect 0 ./a.out
+  expect 0 gputime trace summary trace.json
+  says '^1 warp in producer: tile > wait$' '^  block 3, thread 0, .* with value 700$' '^[0-9]+ warps in consumer: barrier$'
+}
+
+build_watchdog() {
+  find_cuda || skip "there is no nvcc"
+  expect 0 "${nvcc[@]}" "$examples/watchdog.cu" "${library[@]}"
+}
+
+test_nvcc_builds_the_watchdog() { build_watchdog; }
 
 test_nvcc_builds_spans_across_files() { build_far_names; }
 

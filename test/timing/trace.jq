@@ -1,7 +1,13 @@
-# The complete events of one category, with their ends in nanoseconds.
+# The track of each row of spans, by its thread number.
+def span_rows: [.traceEvents[] | select(.ph == "M" and .args.track) | {(.tid | tostring): .args.track}] | add // {};
+
+# The complete events of one category, with their ends in nanoseconds on CLOCK_MONOTONIC. Those of
+# "span" get their track, and marks are among them.
 def events($category):
-  [.traceEvents[] | select(.ph == "X" and .cat == $category)
-   | .from = (.ts * 1000 | round) | .to = .from + (.dur * 1000 | round)];
+  span_rows as $rows | (1000 * (.otherData.base_us // 0)) as $base
+  | [.traceEvents[] | select(.ph == "X" or .ph == "i") | .track = $rows[.tid | tostring]
+     | select((if .track then "span" else .cat end) == $category)
+     | .from = $base + (.ts * 1000 | round) | .to = .from + ((.dur // 0) * 1000 | round)];
 
 def names($category): events($category) | map(.name);
 

@@ -18,7 +18,7 @@ device_spans_nest_in_launches_and_launches_in_tests() {
 
 device_example_has_a_row_for_each_warp() {
   expect 0 gputime test --trace trace.json "$IMAGES/spans_test"
-  holds trace.json nested 'events("span") | group_by([.tid, .args.block]) | length >= 8 and all(length == 9)'
+  holds trace.json nested 'events("span") | length >= 72 and length == 9 * (map(.args.block // empty) | length)'
 }
 
 device_names_stay_text() {
@@ -30,8 +30,59 @@ device_names_stay_text() {
 device_spans_that_do_not_fit_are_counted() {
   expect 0 gputime test --trace trace.json --gtest_filter='Full.*' "$image"
   warns 'trace.json: 93 spans did not fit'
-  holds trace.json '.otherData | .spans == 12 and .dropped == 93' 'names("span")[0] == "last"' \
+  holds trace.json '.otherData | .spans == 12 and .dropped == 93' 'names("span")[0] == "all"' \
     'events("launch") | map(.args.dropped) == [0, 90, 3, 0]'
+}
+
+device_spans_have_tracks_values_and_any_order() {
+  expect 0 gputime test --trace trace.json --gtest_filter=Forms.BeginEndAndMark "$image"
+  holds trace.json nested 'events("span") | map([.track, .ph, .name, .args.value]) == [
+      ["producer", "X", "first", null], ["producer", "X", "second", -9223372036854775808],
+      ["producer", "X", "even", 0], ["producer", "X", "odd", 1], ["producer", "i", "plain", null],
+      ["producer", "i", "counted", -7], ["consumer", "X", "Mark", null]]' \
+    'events("span") | .[0].from < .[1].from and .[1].from <= .[0].to and .[0].to < .[1].to'
+}
+
+device_warps_that_are_not_chosen_take_no_room() {
+  expect 0 gputime test --trace trace.json --gtest_filter=Forms.Chosen "$image"
+  holds trace.json 'events("span") | map(.args.block) | sort == [1, 4]' '.otherData.dropped == 0'
+}
+
+# Of its 9 cells, the oldest holds a span whose value has gone.
+device_a_ring_keeps_the_latest() {
+  expect 0 gputime test --trace trace.json --gtest_filter=Forms.Ring "$image"
+  holds trace.json nested 'events("span") | map(.args.value) | sort == [null, 96, 97, 98, 99]' \
+    '.otherData.dropped == 95'
+}
+
+stuck=(--gtest_also_run_disabled_tests --gtest_filter='Stuck.*:Wide.*Fits')
+
+shows_the_stuck_warp() {
+  holds "$1" viewable '.otherData | .open == 2 and .unclosed == 1' \
+    'events("launch") | map(select(.name | test("Waits")).args.open) == [true]'
+  expect 0 gputime trace summary "$1"
+  says '^1 warp in consumer: round > wait$' '^  block 1, thread 0, for [0-9.]+ us, with value 50$'
+}
+
+device_spans_survive_a_time_limit() {
+  expect 1 gputime test --trace trace.json --timeout 1s "${stuck[@]}" "$image"
+  says 'timed out' 'OK \] Wide.DISABLED_Fits'
+  warns '2 spans never ended'
+  shows_the_stuck_warp trace.json
+}
+
+device_spans_survive_an_interrupt() {
+  gputime test --trace trace.json "${stuck[@]}" "$image" >log 2>&1 &
+  until grep -q stuck log || ! kill -0 $!; do sleep 0.05; done
+  kill -TERM $!
+  wait $! || same $? 143
+  shows_the_stuck_warp trace.json
+}
+
+device_a_trace_may_be_compressed() {
+  for _ in new old; do expect 0 gputime test --trace trace.json.gz --gtest_filter=Spans.Nest "$image"; done
+  expect 0 gunzip trace.json.gz
+  holds trace.json nested
 }
 
 device_a_crash_leaves_a_whole_trace() {
@@ -67,7 +118,7 @@ test_each_rank_has_a_trace_of_its_own() {
 }
 
 test_bad_input_is_refused() {
-  refuses '/dev/full: .*--trace' gputime run --trace /dev/full "$image"
+  refuses '/dev/full: .*--trace' gputime run --no-tests --trace /dev/full "$image"
   refuses 'Is a directory' gputime test --trace . "$image"
   refuses '--calibrate off' gputime run --sim hz=1e9,reported=none --calibrate off --trace trace.json "$image"
 }

@@ -61,8 +61,9 @@ GPUTIME_INLINE uint32_t gputime_arch_exchange(uint32_t *at, uint32_t value) {
   return value;
 }
 
+/* Without .global, even an atomic whose result is unused waits to hear where its address lay. */
 GPUTIME_INLINE uint64_t gputime_arch_add(uint64_t *at, uint64_t value) {
-  __asm__ volatile("atom.add.u64 %0, [%1], %0;" : "+l"(value) : "l"(at) : "memory");
+  __asm__ volatile("atom.global.add.u64 %0, [%1], %0;" : "+l"(value) : "l"(at) : "memory");
   return value;
 }
 
@@ -71,7 +72,7 @@ GPUTIME_INLINE void gputime_arch_or(uint32_t *at, uint32_t value) {
 }
 
 GPUTIME_INLINE void gputime_arch_max(uint64_t *at, uint64_t value) {
-  __asm__ volatile("red.max.u64 [%0], %1;" : : "l"(at), "l"(value) : "memory");
+  __asm__ volatile("red.global.max.u64 [%0], %1;" : : "l"(at), "l"(value) : "memory");
 }
 
 GPUTIME_INLINE uint64_t gputime_arch_acquire(const volatile uint64_t *at) {

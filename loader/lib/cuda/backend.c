@@ -35,7 +35,13 @@ static struct device *describe(CUdevice handle, CUcontext context, gputime_error
   for (int axis = 0; ok && axis < 3; axis++)
     ok = GET(device->limits.blocks[axis], MAX_GRID_DIM_X, axis) &&
          GET(device->limits.threads[axis], MAX_BLOCK_DIM_X, axis);
-  if (!ok) return NULL;
+  int cache_bytes, memory_khz, bus_bits, top_khz;
+  if (!ok || !GET(cache_bytes, L2_CACHE_SIZE, 0) || !GET(memory_khz, MEMORY_CLOCK_RATE, 0) ||
+      !GET(bus_bits, GLOBAL_MEMORY_BUS_WIDTH, 0) || !GET(top_khz, CLOCK_RATE, 0))
+    return NULL;
+  device->cache_bytes = (uint64_t)cache_bytes;
+  device->peak_bytes_per_s = 2000ULL * memory_khz * bus_bits / 8; /* Two transfers in each cycle. */
+  device->top_hz = 1000ULL * top_khz;
   device->has_clusters = value.major >= 9 && cuda_driver.cuLaunchKernelEx;
   /* From sm_90 on, only a target with an "a" has all of a GPU's instructions. */
   snprintf(device->target, sizeof device->target, "sm_%d%d%s", value.major, value.minor,
@@ -108,6 +114,11 @@ static bool read_memory(struct device *device, void *to, const void *from, size_
   struct cuda_device *cuda = cuda_of(device);
   return IN_CONTEXT(cuda, CUDA(cuMemcpyDtoHAsync, to, (CUdeviceptr)from, size, cuda->stream) &&
                               CUDA(cuStreamSynchronize, cuda->stream));
+}
+
+static bool clear_memory(struct device *device, void *address, size_t size, gputime_error *error) {
+  struct cuda_device *cuda = cuda_of(device);
+  return IN_CONTEXT(cuda, CUDA(cuMemsetD8Async, (CUdeviceptr)address, 0, size, cuda->stream));
 }
 
 static bool peek(struct device *device, void *to, const void *from, size_t size) {
@@ -204,6 +215,7 @@ const struct backend cuda_backend = {
     .write = write_memory,
     .read = read_memory,
     .copy = cuda_copy,
+    .clear = clear_memory,
     .peek = peek,
     .load = load,
     .load_probe = load_probe,

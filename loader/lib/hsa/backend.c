@@ -100,6 +100,7 @@ const struct backend hsa_backend = {
     .write = gpu_write,
     .read = gpu_read,
     .copy = gpu_copy,
+    .clear = gpu_clear,
     .peek = gpu_peek,
     .load = gpu_load,
     .load_probe = gpu_load_probe,

@@ -72,6 +72,7 @@ bool gpu_need_buffers(struct gpu *gpu, gputime_error *error);
 bool gpu_write(struct device *device, void *to, const void *from, size_t size,
                gputime_error *error);
 bool gpu_read(struct device *device, void *to, const void *from, size_t size, gputime_error *error);
+bool gpu_clear(struct device *device, void *address, size_t size, gputime_error *error);
 bool gpu_peek(struct device *device, void *to, const void *from, size_t size);
 
 /* module.c */

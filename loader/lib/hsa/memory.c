@@ -79,3 +79,8 @@ bool gpu_peek(struct device *device, void *to, const void *from, size_t size) {
              ? gpu_read(device, to, from, size, NULL)
              : peek_host(to, from, size);
 }
+
+bool gpu_clear(struct device *device, void *address, size_t size, gputime_error *error) {
+  (void)device;
+  return fault_process_sound(error) && ROCR(hsa_amd_memory_fill, address, 0, size / 4);
+}

@@ -1,36 +1,44 @@
-/* Chrome's trace format, as text. */
+/* Writing Chrome's trace format. docs/traces.md describes what we put in it. */
 #ifndef GPUTIME_TRACE_JSON_H
 #define GPUTIME_TRACE_JSON_H
 
+#include <stdio.h>
+
 #include <gputime/trace.h>
 
-/* Longer names are cut. */
-#define LONGEST_NAME 1024
+/* `otherData.format`. The first format had no such key, and counted from the host's boot. */
+#define TRACE_FORMAT 2
 
-/* Gets the file in pieces. Each event is one piece, and may follow any other. */
-struct trace_sink {
-  void (*write)(void *context, const char *bytes, size_t size);
-  void *context;
+/* The rows of the process "gputime", which only the runner has. */
+enum trace_row { TEST_ROW = 2, LAUNCH_ROW };
+
+/* A trace being written. Whether it could be is for the owner of `file` to ask. */
+struct trace {
+  FILE *file;
+  uint64_t base_ns; /* On CLOCK_MONOTONIC: what the file's times count from. */
+  void *rows;       /* A tree of the rows of spans that have been named. */
+  uint32_t row_count;
+  uint8_t named_sms[4096 / 8]; /* A bit for each. */
+  uint64_t open;               /* How many spans had not ended. */
 };
 
-/* Its context is a FILE. */
-void trace_to_file(void *file, const char *bytes, size_t size);
+/* Times in the file count from just before `start_ns`. */
+void trace_start(struct trace *trace, FILE *file, uint64_t start_ns);
+void trace_finish(struct trace *trace, const gputime_trace_totals *totals);
 
-/* A process and a thread, to the viewer. Perfetto needs thread numbers to be unique. */
-struct trace_row {
-  uint32_t group, id;
-};
+void trace_name_row(struct trace *trace, enum trace_row row, const char *name);
 
-static const struct trace_row TEST_ROW = {1, 2}, LAUNCH_ROW = {1, 3};
+/* `name` may be any bytes. `arguments` is the inside of a JSON object. */
+void trace_event(struct trace *trace, enum trace_row row, const char *category, const char *name,
+                 uint64_t start_ns, uint64_t end_ns, const char *arguments);
 
-void trace_start(struct trace_sink sink);
-void trace_finish(struct trace_sink sink, const gputime_trace_totals *totals);
+/* Returns false if memory runs out. */
+bool trace_record(struct trace *trace, const gputime_record *record);
 
-void trace_name_group(struct trace_sink sink, struct trace_row row, const char *name);
-void trace_name_row(struct trace_sink sink, struct trace_row row, const char *name);
+/* Writes nanoseconds as the format's microseconds, with every digit and in any locale. */
+void put_microseconds(FILE *file, int64_t ns);
 
-/* `name` may be any bytes. `arguments` is the inside of a short JSON object. */
-void trace_event(struct trace_sink sink, struct trace_row row, const char *category,
-                 const char *name, uint64_t start_ns, uint64_t end_ns, const char *arguments);
+/* CLOCK_REALTIME less CLOCK_MONOTONIC. Only setting the date, or a reboot, changes it. */
+uint64_t realtime_lead_ns(void);
 
 #endif

@@ -1,189 +1,207 @@
 #include "spans.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <gputime/abi/span.h>
 #include <gputime/detail/elapsed.h>
 
-#include "lib/peek.h"
+#include "names.h"
 
-/* The limits of gputime_arch_sm() and gputime_arch_warp(). */
-#define SMS 4096
-#define WARPS 1024
-
-#define MARK_SIZE (sizeof GPUTIME_NAME_MARK - 1)
-#define TAG_PERIOD (1ULL << (64 - GPUTIME_START_BITS))
-/* A linker may put a module's other data between its names. This is the size limit of an image. */
-#define FARTHEST_NAME (2ULL << 30)
-
-struct name {
-  struct name *next;
-  uint64_t nearest; /* From nearest_address(). */
-  char text[LONGEST_NAME + 1];
-};
+/* A record's time may lie this far before its track opened, as SMs' counters differ a little. */
+#define EARLY (1LL << 20)
 
 struct reader {
-  struct trace_sink sink;
+  gputime_spans spans; /* First, as it is all that the caller sees. */
+  void *names;
   struct device *device;
   const gputime_page *page;
-  gputime_trace_totals *totals;
-  gputime_error *error;
-  struct name *names;
-  bool named_sms[SMS];
-  uint8_t named_warps[SMS][WARPS / 8];
+  uint64_t now_ticks;
 };
 
-static bool fetch(const struct reader *reader, void *to, const void *from, size_t size) {
-  struct device *device = reader->device;
-  return device ? device->backend->read(device, to, from, size, reader->error)
-                : memcpy(to, from, size) != NULL;
+/* One track, as the device left it. */
+struct track {
+  const gputime_track_head *head;
+  const gputime_span_record *cells;
+  uint32_t used;        /* How many of them hold something. */
+  uint64_t end_ticks;   /* When it closed, or now. */
+  uint64_t begun_ticks; /* The start of the last span that has been read, or else of the track. */
+};
+
+static bool is_value(const gputime_span_record *cell) {
+  return (cell->begin & GPUTIME_VALUE_TAG) == GPUTIME_VALUE_TAG;
 }
 
-static void *zeroed(size_t size, gputime_error *error) {
-  void *bytes = calloc(1, size);
-  if (!bytes) fail(error, GPUTIME_FAILED, "out of memory");
-  return bytes;
+/* The first moment from about `since_ticks` on at which a record's time had those low bits. */
+static uint64_t ticks_of(const struct track *track, uint64_t since_ticks, uint64_t time,
+                         uint64_t mask) {
+  uint64_t earliest = (since_ticks >> track->head->shift) - EARLY;
+  return (earliest + ((time - earliest) & mask)) << track->head->shift;
 }
 
-static bool is_marked(const struct reader *reader, uint64_t address) {
-  struct device *device = reader->device;
-  char mark[MARK_SIZE];
-  return (device ? device->backend->peek(device, mark, (const void *)address, sizeof mark)
-                 : peek_host(mark, (const void *)address, sizeof mark)) &&
-         !memcmp(mark, GPUTIME_NAME_MARK, sizeof mark);
+/* A cell with no `end` lacks the high bits of its start and of its name. */
+static uint64_t start_of(const struct track *track, const gputime_span_record *cell) {
+  if (!cell->end) return ticks_of(track, track->begun_ticks, cell->begin, UINT32_MAX);
+  uint64_t time = cell->end >> GPUTIME_TIME_BITS << 32 | (uint32_t)cell->begin;
+  return ticks_of(track, track->head->open_ticks, time, GPUTIME_TIME_MASK);
 }
 
-/* Tries the addresses that share a tag, outwards from the one nearest the anchor. */
-static const char *find_text(const struct reader *reader, uint64_t nearest) {
-  for (uint64_t away = 0; away <= FARTHEST_NAME; away += TAG_PERIOD) {
-    if (is_marked(reader, nearest + away)) return (const char *)(nearest + away + MARK_SIZE);
-    if (away && is_marked(reader, nearest - away))
-      return (const char *)(nearest - away + MARK_SIZE);
+static uint64_t name_of(const struct track *track, const gputime_span_record *cell) {
+  uint64_t low = cell->begin >> 32, near = track->head->name;
+  return cell->end ? cell->end >> 48 << 32 | low : near + (uint64_t)(int32_t)(low - near);
+}
+
+static bool is_before(uint64_t a_ticks, uint64_t b_ticks) {
+  return (int64_t)(a_ticks - b_ticks) < 0;
+}
+
+static uint64_t ns_of(struct reader *reader, uint64_t ticks) {
+  uint64_t error_ns = gputime_page_error_ns(reader->page, ticks);
+  if (error_ns > reader->spans.totals.error_ns) reader->spans.totals.error_ns = error_ns;
+  return gputime_line_ns(&reader->page->monotonic, ticks);
+}
+
+static bool add_record(struct reader *reader, struct track *track, uint32_t index) {
+  const gputime_track_head *head = track->head;
+  const gputime_span_record *cell = &track->cells[index],
+                            *before = &track->cells[(index ?: track->used) - 1];
+  uint64_t stop = cell->end ? cell->end & GPUTIME_TIME_MASK : GPUTIME_STOP_OPEN;
+  uint64_t start_ticks = track->begun_ticks = start_of(track, cell);
+  uint64_t end_ticks = stop == GPUTIME_STOP_OPEN ? track->end_ticks
+                       : stop == GPUTIME_STOP_MARK
+                           ? start_ticks
+                           : ticks_of(track, head->open_ticks, stop, GPUTIME_TIME_MASK);
+  bool has_value = before->begin == (cell->begin | GPUTIME_VALUE_TAG);
+  gputime_record *record = &reader->spans.records[reader->spans.totals.spans++];
+  *record = (gputime_record){
+      .name = name_at(&reader->names, reader->device, name_of(track, cell)),
+      .track = name_at(&reader->names, reader->device, head->name),
+      .start_ns = ns_of(reader, start_ticks),
+      .end_ns = ns_of(reader, is_before(end_ticks, start_ticks) ? start_ticks : end_ticks),
+      .value = has_value ? (int64_t)before->end : 0,
+      .block = head->block,
+      .thread = head->thread,
+      .sm = head->sm,
+      .warp = head->warp,
+      .kind = stop == GPUTIME_STOP_OPEN   ? GPUTIME_RECORD_OPEN
+              : stop == GPUTIME_STOP_MARK ? GPUTIME_RECORD_MARK
+                                          : GPUTIME_RECORD_SPAN,
+      .has_value = has_value};
+  return record->name && record->track;
+}
+
+/* The cell whose span began first. That is the first cell, unless a ring has come round; and only
+ * the cells of other tracks can lack an `end`. */
+static uint32_t oldest_cell(const struct track *track) {
+  uint32_t oldest = 0;
+  uint64_t oldest_ticks = track->end_ticks;
+  for (uint32_t i = 0; i < track->used; i++) {
+    if (is_value(&track->cells[i])) continue;
+    if (!track->cells[i].end) return 0;
+    uint64_t ticks = start_of(track, &track->cells[i]);
+    if (is_before(ticks, oldest_ticks)) oldest = i, oldest_ticks = ticks;
   }
-  fail(reader->error, GPUTIME_NOT_FOUND,
-       "a span's name cannot be found; it must be in the module that opened its track, and that "
-       "must still be loaded");
-  return NULL;
+  return oldest;
 }
 
-static const char *name_near(struct reader *reader, uint64_t nearest) {
-  struct name *name = reader->names;
-  while (name && name->nearest != nearest) name = name->next;
-  if (name) return name->text;
-  const char *text = find_text(reader, nearest);
-  if (!text || !(name = zeroed(sizeof *name, reader->error))) return NULL;
-  name->next = reader->names;
-  name->nearest = nearest;
-  reader->names = name;
-  /* A byte at a time, because a driver refuses to read past the end of a module's data. */
-  for (size_t i = 0; i < LONGEST_NAME && (!i || name->text[i - 1]); i++)
-    if (!fetch(reader, &name->text[i], text + i, 1)) return NULL;
-  return name->text;
-}
-
-static struct trace_row row_of(struct reader *reader, uint32_t sm, uint32_t warp) {
-  uint32_t group = (sm + 1) * 2 * WARPS;
-  struct trace_row row = {group, group + 1 + warp};
-  char name[16];
-  snprintf(name, sizeof name, "SM %u", sm);
-  if (!reader->named_sms[sm]) trace_name_group(reader->sink, row, name);
-  snprintf(name, sizeof name, "warp %u", warp);
-  if (!(reader->named_warps[sm][warp / 8] >> warp % 8 & 1)) trace_name_row(reader->sink, row, name);
-  reader->named_sms[sm] = true;
-  reader->named_warps[sm][warp / 8] |= 1 << warp % 8;
-  return row;
-}
-
-/* The nearest to the anchor that has the record's tag. */
-static uint64_t nearest_address(const gputime_track_head *head, const gputime_span_record *record) {
-  uint64_t apart = (record->start >> GPUTIME_START_BITS) - head->tag_bias - head->anchor;
-  return head->anchor + (uint64_t)((int64_t)(apart << GPUTIME_START_BITS) >> GPUTIME_START_BITS);
-}
-
+/* Returns false if memory runs out. */
 static bool read_track(struct reader *reader, const gputime_track_head *head) {
-  const gputime_span_record *records = (const gputime_span_record *)(head + 1);
-  const gputime_page *page = reader->page;
-  gputime_trace_totals *totals = reader->totals;
-  uint32_t count = 0;
-  while (count < head->room && (records[count].start || records[count].stop_ticks)) count++;
-  totals->dropped += gputime_saturating_sub(head->ended, count);
-  totals->unclosed += count && count == head->room && !head->ended;
-  if (!count) return true;
+  struct track track = {head, (const gputime_span_record *)(head + 1)};
+  const gputime_track_tail *tail = (const gputime_track_tail *)(track.cells + head->room);
+  gputime_trace_totals *totals = &reader->spans.totals;
+  track.begun_ticks = head->open_ticks;
+  bool closed = tail->closed == GPUTIME_CLOSED;
+  track.end_ticks = closed ? tail->close_ticks : reader->now_ticks;
+  while (track.used < head->room && track.cells[track.used].begin) track.used++;
 
-  struct trace_row row = row_of(reader, head->sm, head->warp);
-  char arguments[32];
-  snprintf(arguments, sizeof arguments, "\"block\":%lu", head->block);
-  /* Last first: of two spans with the same times, a viewer takes the first for the outer one. */
-  for (const gputime_span_record *record = records + count; record-- > records;) {
-    uint64_t ticks = (record->stop_ticks - record->start) & GPUTIME_START_MASK;
-    if (ticks > record->stop_ticks - head->open_ticks ||
-        ticks + GPUTIME_START_MASK < record->stop_ticks - head->open_ticks) {
-      totals->dropped++; /* Its start has too few bits to say when it was. */
-      continue;
-    }
-    const char *name = name_near(reader, nearest_address(head, record));
-    if (!name) return false;
-    const uint64_t ends[] = {record->stop_ticks - ticks, record->stop_ticks};
-    trace_event(reader->sink, row, "span", name, gputime_line_ns(&page->monotonic, ends[0]),
-                gputime_line_ns(&page->monotonic, ends[1]), arguments);
-    totals->spans++;
-    for (int i = 0; i < 2; i++) {
-      uint64_t error_ns = gputime_page_error_ns(page, ends[i]);
-      if (error_ns > totals->error_ns) totals->error_ns = error_ns;
-    }
+  /* In a track that lived longer, a record's time could stand for more than one moment. */
+  bool timed = (int64_t)(track.end_ticks - head->open_ticks) >> head->shift <
+               (int64_t)GPUTIME_TIME_MASK - 2 * EARLY;
+  uint64_t found = 0;
+  for (uint32_t i = 0, oldest = oldest_cell(&track); i < track.used; i++) {
+    uint32_t index = (oldest + i) % track.used;
+    if (is_value(&track.cells[index])) continue;
+    found++;
+    if (timed && !add_record(reader, &track, index)) return false;
   }
+  totals->dropped += gputime_saturating_sub(closed ? tail->begun : 0, found) + (timed ? 0 : found);
+  totals->unclosed += found && track.used == head->room && !closed;
   return true;
 }
 
-static bool read_tracks(struct reader *reader, const gputime_span_record *cells, uint64_t count) {
-  for (uint64_t at = 1; at + GPUTIME_HEAD_CELLS <= count;) {
+static bool damaged(gputime_error *error) {
+  return fail(error, GPUTIME_INVALID,
+              "the span buffer is damaged; zero it first, give its size alike everywhere, look for "
+              "a stray store, and compile its kernels with this version of gputime");
+}
+
+static bool no_memory(gputime_error *error) { return fail(error, GPUTIME_FAILED, "out of memory"); }
+
+static bool read_tracks(struct reader *reader, const gputime_span_record *cells, uint64_t count,
+                        bool busy, gputime_error *error) {
+  for (uint64_t at = 1; at + GPUTIME_TRACK_CELLS <= count;) {
     const gputime_track_head *head = (const gputime_track_head *)(cells + at);
-    at += GPUTIME_HEAD_CELLS + (uint64_t)head->cells;
-    if (!head->anchor || at > count || head->room > head->cells || head->sm >= SMS ||
-        head->warp >= WARPS)
-      return fail(reader->error, GPUTIME_INVALID,
-                  "the span buffer is damaged; zero it first, give its size alike everywhere, and "
-                  "look for a stray store");
-    if (!read_track(reader, head)) return false;
+    if (busy && !head->open_ticks) return ++reader->spans.totals.unclosed; /* It is just opening. */
+    at += GPUTIME_TRACK_CELLS + (uint64_t)head->cells;
+    if (head->version != GPUTIME_SPANS_VERSION || at > count || head->room > head->cells)
+      return damaged(error);
+    if (!read_track(reader, head)) return no_memory(error);
   }
   return true;
 }
 
-static bool read_buffer(struct reader *reader, struct span_buffer *buffer) {
+static bool fetch(const struct span_buffer *buffer, void *to, size_t size, gputime_error *error) {
+  return peek_at(buffer->device, to, (uintptr_t)buffer->at, size) ||
+         fail(error, GPUTIME_FAILED,
+              "the span buffer cannot be read; check its address and size, and that no kernel has "
+              "faulted");
+}
+
+static bool read_buffer(struct reader *reader, struct span_buffer *buffer, gputime_error *error) {
   gputime_spans_header header;
-  if (!fetch(reader, &header, buffer->at, sizeof header)) return false;
-  if (!header.asked_cells) return true;
-  reader->totals->dropped += header.homeless;
+  if (!fetch(buffer, &header, sizeof header, error)) return false;
+  if (!header.asked_cells) return !header.homeless || damaged(error);
+  reader->spans.totals.dropped = header.homeless;
 
   uint64_t count = buffer->size / GPUTIME_CELL_SIZE;
   if (header.asked_cells < count) count = 1 + header.asked_cells;
   buffer->used = count * GPUTIME_CELL_SIZE;
-  gputime_span_record *cells = zeroed(buffer->used, reader->error);
-  bool ok =
-      cells && fetch(reader, cells, buffer->at, buffer->used) && read_tracks(reader, cells, count);
+  gputime_span_record *cells = malloc(buffer->used);
+  reader->spans.records = reallocarray(NULL, count, sizeof(gputime_record));
+  bool ok = cells && reader->spans.records
+                ? fetch(buffer, cells, buffer->used, error) &&
+                      read_tracks(reader, cells, count, buffer->busy, error)
+                : no_memory(error);
   free(cells);
   return ok;
 }
 
-bool trace_spans(struct trace_sink sink, struct span_buffer *buffer, const gputime_page *page,
-                 gputime_trace_totals *totals, gputime_error *error) {
-  struct reader *reader = zeroed(sizeof *reader, error);
-  if (!reader) return false;
-  reader->sink = sink, reader->device = buffer->device, reader->page = page;
-  reader->totals = totals, reader->error = error;
-  bool ok = read_buffer(reader, buffer);
-  for (struct name *name; (name = reader->names); free(name)) reader->names = name->next;
-  free(reader);
-  return ok;
+gputime_spans *read_spans(struct span_buffer *buffer, const gputime_page *page, uint64_t now_ticks,
+                          gputime_error *error) {
+  struct reader *reader = malloc(sizeof *reader);
+  if (!reader) return no_memory(error), NULL;
+  *reader = (struct reader){.spans.totals.step_ns = gputime_page_step_ns(page),
+                            .device = buffer->device,
+                            .page = page,
+                            .now_ticks = now_ticks};
+  if (read_buffer(reader, buffer, error)) return &reader->spans;
+  gputime_free_spans(&reader->spans);
+  return NULL;
+}
+
+void gputime_free_spans(gputime_spans *spans) {
+  if (!spans) return;
+  free_names(((struct reader *)spans)->names);
+  free(spans->records);
+  free(spans);
 }
 
 bool empty_spans(const struct span_buffer *buffer, gputime_error *error) {
   struct device *device = buffer->device;
   if (!device || !buffer->used) return memset(buffer->at, 0, buffer->used), true;
-  void *zeros = zeroed(buffer->used, error);
-  bool ok = zeros && device->backend->write(device, buffer->at, zeros, buffer->used, error);
+  void *zeros = calloc(1, buffer->used);
+  bool ok = zeros ? device->backend->write(device, buffer->at, zeros, buffer->used, error)
+                  : no_memory(error);
   free(zeros);
   return ok;
 }

@@ -90,6 +90,12 @@ static bool copy_beside(struct device *device, void *to, const void *from, size_
   return true;
 }
 
+static bool clear(struct device *device, void *address, size_t size, gputime_error *error) {
+  (void)device, (void)error;
+  explicit_bzero(address, size);
+  return true;
+}
+
 static bool peek(struct device *device, void *to, const void *from, size_t size) {
   (void)device;
   return peek_host(to, from, size);
@@ -182,6 +188,7 @@ const struct backend cpu_backend = {
     .write = copy,
     .read = copy,
     .copy = copy_beside,
+    .clear = clear,
     .peek = peek,
     .load = load,
     .unload = unload,

@@ -2,8 +2,10 @@
 #ifndef GPUTIME_IMAGE_ABI_H
 #define GPUTIME_IMAGE_ABI_H
 
+#include <gputime/abi/bench.h>
 #include <gputime/abi/launch.h>
 #include <gputime/abi/page.h>
+#include <gputime/abi/span.h>
 #include <gputime/abi/test.h>
 #include <gputime/abi/zone.h>
 #include <gputime/arch/cpu/machine.h>
@@ -16,14 +18,15 @@
 
 /* X(name, type, grows) for each struct that image and loader share. If it `grows`, a loader serves
  * an image in which it is shorter. New rows go at the end. */
-#define GPUTIME_SHARED_STRUCTS(X)             \
-  X(page, gputime_page, false)                \
-  X(slot, gputime_slot, false)                \
-  X(zone, struct gputime_zone, false)         \
-  X(machine, gputime_machine, false)          \
-  X(test_options, gputime_test_options, true) \
-  X(test_record, gputime_test_record, true)   \
-  X(bench_record, gputime_bench_record, false)
+#define GPUTIME_SHARED_STRUCTS(X)              \
+  X(page, gputime_page, false)                 \
+  X(slot, gputime_slot, false)                 \
+  X(zone, struct gputime_zone, false)          \
+  X(machine, gputime_machine, false)           \
+  X(test_options, gputime_test_options, true)  \
+  X(test_record, gputime_test_record, true)    \
+  X(bench_record, gputime_bench_record, false) \
+  X(track_head, gputime_track_head, false)
 
 /* The loader's services. Each is reached through a variable, which the link drops if it is unused;
  * loader/image/descriptor.c pairs them. */

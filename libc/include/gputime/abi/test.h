@@ -47,6 +47,13 @@ typedef struct gputime_test_options {
   uint32_t cooperative;                   /* All blocks run at once, and may wait for each other. */
   uint32_t blocks_per_sm;                 /* Leave registers for this many blocks; by default 1. */
   uint64_t buffers[GPUTIME_BUFFERS];      /* The sizes of those that gputime_buffer() gives. */
+
+  /* Only for benchmarks. */
+  bool cold;                       /* Each iteration finds other data in the cache. */
+  bool in_kernel;                  /* Loop inside one launch, though there are many blocks. */
+  double bytes, items, operations; /* In one iteration of the whole grid, or 0. */
+  bool swept;                      /* BENCH_SWEEP() sets this, and... */
+  int64_t param;                   /* ...the value that goes at the end of the name. */
 } gputime_test_options;
 
 /* A lone thread sends this when its test ends. For a grid, the host sets it and reads it back. */
@@ -69,15 +76,5 @@ typedef struct gputime_test_record {
   uint64_t overran;        /* 1 if the guard after its shared memory was written. */
   uint64_t log;            /* In a user's own program: where the slots for failures are, or 0. */
 } gputime_test_record;
-
-/* A benchmark is listed as a test is, under an X that starts with BENCH_MARK. Its kernel takes this
- * record, a number of rounds, the iterations in a round (0, 1 or BENCH_UNROLL), and a zero. */
-#define GPUTIME_BENCH_MARK '$'
-#define GPUTIME_BENCH_UNROLL 16
-typedef struct gputime_bench_record {
-  gputime_elapsed first; /* The first thread's loop. */
-  uint32_t strayed;      /* Some thread did not finish exactly one loop. */
-  uint32_t kept;         /* Only there to be written. */
-} gputime_bench_record;
 
 #endif

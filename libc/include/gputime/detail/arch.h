@@ -9,14 +9,17 @@
 #define GPUTIME_ARCH_LIVE <gputime/arch/nvptx/live.h>
 #define GPUTIME_ARCH_THREAD <gputime/arch/nvptx/thread.h>
 #define GPUTIME_ARCH_RECORD <gputime/arch/nvptx/record.h>
+#define GPUTIME_ARCH_KEEP <gputime/arch/nvptx/keep.h>
 #elif defined(__AMDGCN__) || defined(__HIP__)
 #define GPUTIME_ARCH_COUNTER <gputime/arch/amdgcn/counter.h>
 #define GPUTIME_ARCH_THREAD <gputime/arch/amdgcn/thread.h>
 #define GPUTIME_ARCH_RECORD <gputime/arch/record.h>
+#define GPUTIME_ARCH_KEEP <gputime/arch/keep.h>
 #elif defined(GPUTIME_IMAGE)
 #define GPUTIME_ARCH_COUNTER <gputime/arch/cpu/counter.h>
 #define GPUTIME_ARCH_THREAD <gputime/arch/cpu/thread.h>
 #define GPUTIME_ARCH_RECORD <gputime/arch/record.h>
+#define GPUTIME_ARCH_KEEP <gputime/arch/keep.h>
 #else
 #define GPUTIME_ARCH_COUNTER <gputime/arch/host/counter.h>
 #endif

@@ -1,0 +1,202 @@
+#include "scan.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+#define CHUNK_SIZE (256 << 10)
+#define DEEPEST 256
+
+/* It checks the form of the file and of each event. Inside their values it checks only that quotes
+ * and brackets pair up, as profilers write NaN and raw bytes there. */
+struct scanner {
+  const char *at, *end;
+  gzFile file; /* NULL if all the text is in memory. */
+  char *chunk;
+  size_t line;
+};
+
+/* The next byte, or EOF. */
+static int peek(struct scanner *scanner) {
+  if (!scanner->at || scanner->at == scanner->end) {
+    int size = scanner->file ? gzread(scanner->file, scanner->chunk, CHUNK_SIZE) : 0;
+    if (size <= 0) return EOF;
+    scanner->at = scanner->chunk;
+    scanner->end = scanner->chunk + size;
+  }
+  return (unsigned char)*scanner->at;
+}
+
+/* The next that is not white space. */
+static int peek_word(struct scanner *scanner) {
+  int next;
+  for (; (next = peek(scanner)) == ' ' || next == '\n' || next == '\r' || next == '\t';
+       scanner->at++)
+    scanner->line += next == '\n';
+  return next;
+}
+
+static bool skip(struct scanner *scanner, int byte) {
+  return peek_word(scanner) == byte && ++scanner->at;
+}
+
+static void append(struct object *object, char byte) {
+  if (object->size == object->room)
+    object->text = need(realloc(object->text, object->room = 2 * object->room + 256));
+  object->text[object->size++] = byte;
+}
+
+/* The byte must have been peeked at. */
+static void copy_byte(struct scanner *scanner, struct object *to) { append(to, *scanner->at++); }
+
+/* From after its opening quote to the closing one, which is skipped. */
+static bool copy_string(struct scanner *scanner, struct object *to) {
+  for (bool escaped = false;; copy_byte(scanner, to)) {
+    int next = peek(scanner);
+    if (next <= 0) return false;
+    if (next == '"' && !escaped) return ++scanner->at;
+    escaped = next == '\\' && !escaped;
+  }
+}
+
+static bool is_bare(int byte) { return isalnum(byte) || byte == '.' || byte == '-' || byte == '+'; }
+
+static bool copy_value(struct scanner *scanner, struct object *to) {
+  char closers[DEEPEST];
+  size_t depth = 0;
+  do {
+    int next = peek_word(scanner);
+    if (next == '"') {
+      copy_byte(scanner, to);
+      if (!copy_string(scanner, to)) return false;
+      append(to, '"');
+    } else if (is_bare(next)) {
+      while (is_bare(peek(scanner))) copy_byte(scanner, to);
+    } else {
+      if ((next == '{' || next == '[') && depth < DEEPEST)
+        closers[depth++] = next == '{' ? '}' : ']';
+      else if (depth && next == closers[depth - 1])
+        depth--;
+      else if (!depth || (next != ',' && next != ':'))
+        return false;
+      copy_byte(scanner, to);
+    }
+  } while (depth);
+  append(to, 0);
+  return true;
+}
+
+static bool copy_key(struct scanner *scanner, struct object *to) {
+  PUSH(to->starts, to->size);
+  bool whole = skip(scanner, '"') && copy_string(scanner, to);
+  append(to, 0);
+  return whole && skip(scanner, ':');
+}
+
+static bool read_object(struct scanner *scanner, struct object *object) {
+  object->starts.count = object->size = 0;
+  if (!skip(scanner, '{')) return false;
+  if (skip(scanner, '}')) return true;
+  do
+    if (!copy_key(scanner, object) || !copy_value(scanner, object)) return false;
+  while (skip(scanner, ','));
+  return skip(scanner, '}');
+}
+
+void split_object(struct object *object, const char *value) {
+  struct scanner scanner = {value, value + strlen(value)};
+  if (!read_object(&scanner, object)) object->starts.count = 0;
+}
+
+void free_object(struct object *object) {
+  free(object->starts.at);
+  free(object->text);
+  *object = (struct object){0};
+}
+
+const char *key_at(const struct object *object, size_t index) {
+  return object->text + object->starts.at[index];
+}
+
+const char *value_at(const struct object *object, size_t index) {
+  return strchr(key_at(object, index), 0) + 1;
+}
+
+const char *value_of(const struct object *object, const char *key) {
+  for (size_t i = 0; i < object->starts.count; i++)
+    if (*key_at(object, i) == *key && !strcmp(key_at(object, i), key)) return value_at(object, i);
+  return "";
+}
+
+bool has_string(const struct object *object, const char *key, const char *string) {
+  const char *value = value_of(object, key);
+  return *value == '"' && !strcmp(after(value + 1, string) ?: "", "\"");
+}
+
+/* A long double holds any 64-bit count of nanoseconds. Some writers put times in quotes. */
+bool time_of(const struct object *object, const char *key, int64_t *ns) {
+  const char *value = value_of(object, key);
+  char *end;
+  value += *value == '"';
+  long double exact_ns = 1000 * strtold(value, &end);
+  if (end == value || (*end && *end != '"') || !(fabsl(exact_ns) < LATEST_NS)) return false;
+  *ns = llroundl(exact_ns);
+  return true;
+}
+
+/* A comma may follow the last event. */
+static bool read_events(struct scanner *scanner, event_visitor *visit, void *context) {
+  struct object event = {0};
+  bool ok = skip(scanner, '[');
+  while (ok && !skip(scanner, ']')) {
+    ok = read_object(scanner, &event) && (skip(scanner, ',') || peek_word(scanner) == ']');
+    if (ok) visit(context, &event);
+  }
+  free_object(&event);
+  return ok;
+}
+
+/* The file is an array of events, or an object that has one. Sets `found` on reaching it. */
+static bool read_trace(struct scanner *scanner, event_visitor *visit, void *context,
+                       struct object *rest, bool *found) {
+  if (skip(scanner, 0xef) && !(skip(scanner, 0xbb) && skip(scanner, 0xbf))) return false; /* BOM */
+  if (peek_word(scanner) == '[') return (*found = true) && read_events(scanner, visit, context);
+  if (!skip(scanner, '{')) return false;
+  do {
+    if (!copy_key(scanner, rest)) return false;
+    bool events = !strcmp(key_at(rest, rest->starts.count - 1), "traceEvents");
+    *found |= events;
+    rest->starts.count -= events;
+    if (!(events ? read_events(scanner, visit, context) : copy_value(scanner, rest))) return false;
+  } while (skip(scanner, ','));
+  return skip(scanner, '}');
+}
+
+bool scan_trace(const char *path, event_visitor *visit, void *context, struct object *rest,
+                gputime_error *error) {
+  struct scanner scanner = {.file = gzopen(path, "re"), .line = 1};
+  if (!scanner.file) return fail(error, GPUTIME_FAILED, "%s: %s", path, strerror(errno));
+  scanner.chunk = need(malloc(CHUNK_SIZE));
+  struct object unwanted = {0};
+  bool found = false, whole = read_trace(&scanner, visit, context, rest ?: &unwanted, &found);
+  bool ended = peek_word(&scanner) == EOF;
+  int status;
+  const char *cause = gzerror(scanner.file, &status); /* It begins with the path. */
+  if (status != Z_OK)
+    fail(error, GPUTIME_FAILED, "%s", cause);
+  else if (!found)
+    fail(error, GPUTIME_INVALID, "%s: it is not a trace: those are JSON, with \"traceEvents\"",
+         path);
+  else if (!whole && ended)
+    fail(error, GPUTIME_INVALID, "%s: the trace is cut short; is it still being written?", path);
+  else if (!whole || !ended)
+    fail(error, GPUTIME_INVALID, "%s:%zu: it is not a trace, or it is damaged here", path,
+         scanner.line);
+  gzclose(scanner.file);
+  free(scanner.chunk);
+  free_object(&unwanted);
+  return status == Z_OK && found && whole && ended;
+}

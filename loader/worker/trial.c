@@ -1,0 +1,86 @@
+#include "trial.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "jobs.h"
+
+/* What is taken for the size of a cache that the device does not give. */
+#define UNKNOWN_CACHE_BYTES (128 << 20)
+
+static const struct timing ENDLESS = {INFINITY, INFINITY, NAN};
+
+static struct timing stop(struct trial *trial, const char *cause) {
+  send_failure("%s", cause);
+  trial->result.failures++;
+  trial->stopped = true;
+  return ENDLESS;
+}
+
+static void clear(struct module *module, uint64_t address, size_t size) {
+  struct device *device = module->runtime->device;
+  gputime_error error;
+  if (!device->backend->clear(device, (void *)address, size, &error))
+    module_give_up(module, &error);
+}
+
+/* No cache replaces strictly its oldest line, so this writes twice as much as it holds. */
+void evict_caches(struct trial *trial) {
+  struct module *module = &trial->program->module;
+  size_t size = 2 * (module->runtime->device->cache_bytes ?: UNKNOWN_CACHE_BYTES);
+  if (!module->filler) module->filler = module_allocate(module, NULL, size);
+  clear(module, module->filler, size);
+}
+
+static struct timing timing_of(const gputime_bench_record *record, const gputime_page *page) {
+  uint64_t inverted_start_ticks = 0, stop_ticks = 0, middle_ticks = 0;
+  for (const gputime_bench_slot *slot = record->slots; slot < record->slots + GPUTIME_BENCH_SLOTS;
+       slot++) {
+    if (slot->inverted_start_ticks > inverted_start_ticks)
+      inverted_start_ticks = slot->inverted_start_ticks;
+    if (slot->stop_ticks > stop_ticks) stop_ticks = slot->stop_ticks;
+    if (slot->middle_stop_ticks > middle_ticks) middle_ticks = slot->middle_stop_ticks;
+  }
+  bool middle_ended_last = middle_ticks >= stop_ticks;
+  if (middle_ended_last) stop_ticks = middle_ticks;
+  if (record->strayed || !inverted_start_ticks || !stop_ticks) return ENDLESS;
+  gputime_elapsed first = record->first;
+  bool counted = first.ns && first.cycles != GPUTIME_UNKNOWN;
+  return (struct timing){(double)gputime_page_duration_ns(
+                             page, gputime_saturating_sub(stop_ticks, ~inverted_start_ticks)),
+                         (double)first.ns,
+                         counted ? 1e9 * (double)first.cycles / (double)first.ns : NAN,
+                         middle_ended_last};
+}
+
+struct timing run_form(struct trial *trial, enum gputime_bench_form form, uint32_t rounds) {
+  if (trial->stopped) return ENDLESS;
+  struct module *module = &trial->program->module;
+  const gputime_page *page = &module->runtime->page;
+  gputime_bench_record record;
+  if (!trial->record) trial->record = module_allocate(module, NULL, sizeof record);
+  clear(module, trial->record, sizeof record);
+
+  uint64_t middle_blocks =
+      gputime_saturating_sub(trial->launch.shape.blocks[0], 2ULL * GPUTIME_EDGE_BLOCKS);
+  /* The base is well before the sync, which an SM with a lagging counter may not have reached. */
+  const uint64_t arguments[] = {trial->record, page->sync_ticks - (1ULL << 40), rounds, 0, form,
+                                middle_blocks};
+  struct launch launch = trial->launch;
+  for (size_t i = 0; i < COUNT_OF(arguments); i++) launch.arguments[i] = arguments[i];
+  char *kernel =
+      text("%s%s", form >= GPUTIME_BENCH_PASS ? GPUTIME_PASS_PREFIX : GPUTIME_KERNEL_PREFIX,
+           trial->kernel_id);
+  gputime_error error;
+  bool launched =
+      run_grid(trial->program, kernel, launch, &trial->result, &(gputime_test_record){0}, &error);
+  free(kernel);
+  if (!launched) return stop(trial, error.message);
+  if ((trial->stopped = trial->result.failures || trial->result.skips)) return ENDLESS;
+
+  module_fetch(module, &record, trial->record, sizeof record);
+  struct timing timing = timing_of(&record, page);
+  if (isinf(timing.grid_ns) && form != GPUTIME_BENCH_FIRST)
+    return stop(trial, "Each thread of a benchmark must run one BENCH_LOOP to its end");
+  return timing;
+}
