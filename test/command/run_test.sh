@@ -142,7 +142,11 @@ test_links_several_sources_and_objects() {
 }
 
 device_info_describes_the_device() {
-  expect 0 gputime info --device "$DEVICE"
+  # A simulated GPU's rate shows only while it and the host each have a core.
+  for _ in {1..100}; do
+    expect 0 gputime info --device "$DEVICE"
+    if [[ -z ${HSA_SIMULATED-} ]] || ! grep -qE 'measured rate +unknown' ../out; then break; fi
+  done
   says "^$DEVICE:0, " 'reported rate +[0-9]+' 'measured rate +[0-9.]+ Hz' 'drift +[-+][0-9.]+ ppm' 'step +[0-9]' 'offset' 'error bound +[0-9]' skew
 }
 

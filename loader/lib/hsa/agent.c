@@ -10,6 +10,7 @@ struct search {
   struct gpus *gpus;
   uint32_t flag; /* What a pool must have. */
   hsa_amd_memory_pool_t pool;
+  size_t lds_bytes; /* The size of the group segment, if the search has passed that. */
 };
 
 /* Ends an iteration, whose own status would not say which call went wrong. */
@@ -46,6 +47,8 @@ static hsa_status_t try_pool(hsa_amd_memory_pool_t pool, void *data) {
 #define POOL_INFO(name, to) \
   ROCR(hsa_amd_memory_pool_get_info, pool, HSA_AMD_MEMORY_POOL_INFO_##name, to)
   if (!POOL_INFO(SEGMENT, &segment)) return give_up(search);
+  if (segment == HSA_AMD_SEGMENT_GROUP && !POOL_INFO(SIZE, &search->lds_bytes))
+    return give_up(search);
   if (segment != HSA_AMD_SEGMENT_GLOBAL) return HSA_STATUS_SUCCESS;
   if (!POOL_INFO(GLOBAL_FLAGS, &flags) || !POOL_INFO(RUNTIME_ALLOC_ALLOWED, &allowed))
     return give_up(search);
@@ -75,9 +78,11 @@ static bool find_pools(struct gpu *gpu, gputime_error *error) {
   struct search host = {error, .flag = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT};
   struct search own = {error, .flag = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED};
   struct search fine = {error, .flag = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_FINE_GRAINED};
+  struct search all = {error};
   if (!ROCR(hsa_iterate_agents, try_cpu, &host) || host.failed || !find_pool(gpu->agent, &own) ||
-      !find_pool(gpu->agent, &fine))
+      !find_pool(gpu->agent, &fine) || !find_pool(gpu->agent, &all))
     return false;
+  gpu->device.max_shared_bytes = (uint32_t)all.lds_bytes;
   gpu->host_pool = host.pool;
   gpu->device_pool = own.pool.handle ? own.pool : host.pool;
   gpu->live_pool = fine.pool.handle ? fine.pool : host.pool;

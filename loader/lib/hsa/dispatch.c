@@ -39,6 +39,7 @@ static void fill_kernargs(struct gpu *gpu, const struct launch *launch) {
       [KERNARG_PRIVATE_BASE] = queue->private_segment_aperture_base_hi,
       [KERNARG_SHARED_BASE] = queue->group_segment_aperture_base_hi,
       [KERNARG_QUEUE] = (uintptr_t)queue,
+      [KERNARG_DYNAMIC_LDS] = launch->shared_bytes,
   };
   memcpy(&values[KERNARG_EXPLICIT], launch->arguments, sizeof launch->arguments);
   for (int axis = 0; axis < DIMENSIONS; axis++) {
@@ -56,6 +57,11 @@ bool dispatch_prepare(struct gpu *gpu, const struct launch *launch,
   const uint32_t *blocks = launch->shape.blocks, *threads = launch->shape.threads;
   if (kernel->dynamic_stack && launch->stack_size > LARGEST_STACK_BYTES)
     return fail(error, GPUTIME_FAILED, "an AMD GPU gives a thread at most 120K of --stack");
+  uint64_t shared_bytes = (uint64_t)kernel->group_bytes + launch->shared_bytes;
+  if (shared_bytes > gpu->device.max_shared_bytes)
+    return fail(error, GPUTIME_INVALID,
+                "a block would have %lu bytes of shared memory, and this GPU allows %u",
+                shared_bytes, gpu->device.max_shared_bytes);
   if (!fits(kernel, &launch->shape, error) || !gpu_need_buffers(gpu, error)) return false;
   fill_kernargs(gpu, launch);
   *packet = (hsa_kernel_dispatch_packet_t){
@@ -69,7 +75,7 @@ bool dispatch_prepare(struct gpu *gpu, const struct launch *launch,
       .private_segment_size =
           kernel->private_bytes +
           (kernel->dynamic_stack ? (uint32_t)(launch->stack_size ?: DYNAMIC_STACK_BYTES) : 0),
-      .group_segment_size = kernel->group_bytes,
+      .group_segment_size = (uint32_t)shared_bytes,
       .kernel_object = kernel->object,
       .kernarg_address = gpu->buffers->kernargs,
       .completion_signal = gpu->done,

@@ -18,6 +18,7 @@ static const char *const IMPLICIT[KERNARGS] = {
     [KERNARG_PRIVATE_BASE] = "hidden_private_base",
     [KERNARG_SHARED_BASE] = "hidden_shared_base",
     [KERNARG_QUEUE] = "hidden_queue_ptr",
+    [KERNARG_DYNAMIC_LDS] = "hidden_dynamic_lds_size",
 };
 
 static bool is_implicit(struct text kind) {

@@ -160,7 +160,7 @@ static bool run_group(const struct launch *launch, unsigned slot, bool *all_slep
 static void run_groups(const struct launch *launch, unsigned slots) {
   bool busy[RESIDENT_WAVES] = {0};
   u64 total = volume(launch->groups), started = 0;
-  for (u64 ended = 0; ended < total; end_if_stopped()) {
+  for (u64 ended = 0, idle_rounds = 0; ended < total; end_if_stopped()) {
     bool all_slept = true;
     for (unsigned slot = 0; slot < slots; slot++) {
       if (!busy[slot] && started == total) continue;
@@ -168,7 +168,8 @@ static void run_groups(const struct launch *launch, unsigned slots) {
       busy[slot] = run_group(launch, slot, &all_slept);
       ended += !busy[slot];
     }
-    if (all_slept) usleep(1); /* The host may need the core. */
+    idle_rounds = all_slept ? idle_rounds + 1 : 0;
+    if (all_slept) usleep(idle_rounds < 200 ? 1 : 50); /* The host may need the core. */
   }
 }
 
