@@ -32,6 +32,7 @@ include(cmake/stage.cmake)
 add_subdirectory(libc)
 add_subdirectory(loader)
 include(loader/openmp/openmp.cmake)
+include(loader/python/python.cmake)
 include(cmake/gputime-functions.cmake)
 include(cmake/package.cmake)
 

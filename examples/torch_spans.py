@@ -1,58 +1,51 @@
-"""Spans from a kernel that runs among PyTorch's, to be shown under it in PyTorch's own trace.
+"""A PyTorch extension that reads the host's time, and whose spans show in PyTorch's trace.json."""
 
-python3 torch_spans.py /usr    # the prefix that gputime is installed in
-gputime trace merge torch.json.gz spans.json -o both.json.gz
-"""
+import time
 
-import ctypes
-import sys
-
-import cupy
+import gputime
 import torch
-from cupy_stamps import Error
+from torch.utils.cpp_extension import load_inline
 
+DECLARATION = "void roots(int64_t values, int64_t result, int64_t buffer, int64_t size)"
 SOURCE = """
 #include <gputime/span.h>
-extern "C" __global__ void roots(float *values, void *buffer, size_t size) {
-  GPUTIME_TRACK_IN(track, buffer, size, 8, .name = "worker", .skip = threadIdx.x >= 32);
+
+__global__ void kernel(float *values, uint64_t *result, void *buffer, size_t size) {
+  GPUTIME_TRACK_IN(track, buffer, size, 8, .name = "worker");
   float *value = &values[blockIdx.x * blockDim.x + threadIdx.x];
-  for (int round = 0; round < 4; round++) {
-    GPUTIME_SPAN_WITH(track, "round", round);
+  for (int step = 0; step < 4; step++) {
+    GPUTIME_SPAN_WITH(track, "step", step);
     for (int i = 0; i < 100; i++) *value = sqrtf(*value + 1);
   }
+  result[0] = gputime_now_ns();
+  result[1] = gputime_error_ns();
 }
+
+DECLARATION { kernel<<<64, 256>>>((float *)values, (uint64_t *)result, (void *)buffer, size); }
 """
-BLOCKS, THREADS, STEPS = 64, 256, 20
 
+extension = load_inline(
+    "roots",
+    f"#include <pybind11/pybind11.h>\n{DECLARATION};",
+    SOURCE.replace("DECLARATION", DECLARATION),
+    functions="roots",
+    extra_include_paths=[gputime.get_include()],
+    with_pytorch_error_handling=False,
+    no_implicit_headers=True,  # They would take a minute to compile.
+)
+gputime.Clock().attach(extension)
+values = torch.rand(64, 256, device="cuda")
+result = torch.zeros(2, dtype=torch.int64, device="cuda")
 
-def main(prefix: str) -> int:
-    kernel = cupy.RawKernel(SOURCE, "roots", options=(f"-I{prefix}/include",))
-    kernel.compile()
-    values = torch.rand(BLOCKS, THREADS, device="cuda")
-    spans = torch.zeros(1 << 20, dtype=torch.uint8, device="cuda")
+with torch.profiler.profile() as profile, gputime.trace() as trace:
+    for _ in range(10):
+        values = values.softmax(dim=1)
+        before_ns = time.monotonic_ns()
+        extension.roots(values.data_ptr(), result.data_ptr(), trace.buffer, trace.size)
+        stamp_ns, error_ns = gputime.stamps(result).tolist()
+        after_ns = time.monotonic_ns()
+        assert before_ns - error_ns <= stamp_ns <= after_ns + error_ns
 
-    gputime = ctypes.CDLL(f"{prefix}/lib/libgputime.so")
-    gputime.gputime_open_cuda.restype = ctypes.c_void_p
-    gputime.gputime_write_trace.restype = ctypes.c_bool
-    error = Error()
-    clock = ctypes.c_void_p(gputime.gputime_open_cuda(0, None, ctypes.byref(error)))
-    if not clock:
-        sys.exit(error.message.decode())
-
-    with torch.profiler.profile() as profile:
-        for _ in range(STEPS):
-            values = values.softmax(dim=1)
-            kernel((BLOCKS,), (THREADS,), (values.data_ptr(), spans.data_ptr(), spans.numel()))
-        torch.cuda.synchronize()
-    buffer, size = ctypes.c_void_p(spans.data_ptr()), ctypes.c_size_t(spans.numel())
-    if not gputime.gputime_write_trace(
-        clock, buffer, size, b"spans.json", None, ctypes.byref(error)
-    ):
-        sys.exit(error.message.decode())
-    gputime.gputime_close(clock)
-    profile.export_chrome_trace("torch.json.gz")
-    return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+profile.export_chrome_trace("trace.json")
+print(*trace.summary(), sep="\n")
+print(f"host {before_ns}, device {stamp_ns} +- {error_ns}, host {after_ns} ns: in order")

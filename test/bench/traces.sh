@@ -14,17 +14,16 @@ for file in million.json million.json.gz; do
 done
 
 needs_pytorch
-python3 -B "$prefix/examples/torch_spans.py" "$prefix"
-gputime trace merge torch.json.gz spans.json -o both.json.gz
+PYTHONPATH=$prefix/python python3 "$prefix/examples/torch_spans.py" >/dev/null
 python3 - <<'END'
-import gzip, json
+import json
 
-events = [e for e in json.load(gzip.open("both.json.gz"))["traceEvents"] if e["ph"] == "X"]
-kernels = [e for e in events if e["name"] == "roots"]
+events = [e for e in json.load(open("trace.json"))["traceEvents"] if e["ph"] == "X"]
+kernels = [e for e in events if e["name"].startswith("kernel(")]
 margins = [
     max(((s["ts"] - k["ts"], k["ts"] + k["dur"] - s["ts"] - s["dur"]) for k in kernels), key=min)
     for s in events
-    if s["name"] == "round" and s["pid"] == kernels[0]["pid"]
+    if s["name"] == "step" and s["pid"] == kernels[0]["pid"]
 ]
 after, before = map(min, zip(*margins))
 print(f"\n{len(margins)} spans under {len(kernels)} kernels lie at least {after:.2f} us after their")

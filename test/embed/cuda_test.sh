@@ -55,10 +55,3 @@ device_nvrtc_example_is_in_order() {
   expect 0 ./a.out "-arch=$gpu" "${include[@]}"
   says 'in order$'
 }
-
-device_python_example_is_in_order() {
-  [[ $DEVICE == cuda ]] || skip "this is for NVIDIA GPUs"
-  python3 -c 'import cupy' 2>/dev/null || skip "there is no CuPy"
-  CUPY_CACHE_DIR=$PWD expect 0 python3 "$examples/cupy_stamps.py" "$GPUTIME_PREFIX"
-  says 'in order$'
-}
