@@ -45,15 +45,14 @@ GPUTIME_INLINE uint64_t new_deadline(uint64_t ns) {
   return deadline.ticks;
 }
 
-#define LOOP(call)                                                                       \
-  int one = 1 + (int)sink; /* ptxas unrolls some loops despite the pragma, but not this. */ \
-  gputime_deadline far = {gputime_fixed_frequency_clock() + sink + (1ULL << 50)};        \
-  uint64_t live = far.ticks, start = gputime_processor_clock();                          \
-  _Pragma("nounroll") for (int i = 0; i < CALLS; i += one) live ^= (uint64_t)(call);     \
-  uint64_t cycles = gputime_processor_clock() - start;                                   \
+#define LOOP(call)                                                                    \
+  gputime_deadline far = {gputime_fixed_frequency_clock() + sink + (1ULL << 50)};     \
+  uint64_t live = far.ticks, start = gputime_processor_clock();                       \
+  _Pragma("nounroll") for (int i = 0; i < CALLS; i += step) live ^= (uint64_t)(call); \
+  uint64_t cycles = gputime_processor_clock() - start;                                \
   if (live == 1) sink = cycles
 
-#define MEASURE(name, call) MEASURE_AFTER(name, , call)
+#define MEASURE(name, call) MEASURE_AFTER(name, const int step = 1, call)
 #define MEASURE_AFTER(name, setup, call)                       \
   TEST(Cycles, name, .threads = 1) {                           \
     setup;                                                     \
@@ -68,7 +67,9 @@ GPUTIME_INLINE uint64_t new_deadline(uint64_t ns) {
 MEASURE(raw_read, gputime_fixed_frequency_clock())
 MEASURE(gputime_processor_clock, gputime_processor_clock())
 MEASURE(gputime_now_ns, gputime_now_ns())
-MEASURE_AFTER(held_page_now_ns, gputime_page held = gputime_held_page(), gputime_page_now_ns(&held))
+/* ptxas would unroll this loop despite the pragma, if it knew the step. */
+MEASURE_AFTER(held_page_now_ns, gputime_page held = gputime_held_page();
+              int step = 1 + (int)sink, gputime_page_now_ns(&held))
 MEASURE(clock_gettime_monotonic, posix_clock(CLOCK_MONOTONIC))
 MEASURE(clock_gettime_realtime, posix_clock(CLOCK_REALTIME))
 MEASURE(clock_gettime_raw, posix_clock(CLOCK_MONOTONIC_RAW))

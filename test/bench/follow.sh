@@ -9,5 +9,5 @@ for name in follow cancel gemm; do
 done
 export LD_LIBRARY_PATH+=:$cuda_lib
 "$scratch/follow" 180
-"$scratch/gemm" 40
+"$scratch/gemm" 20
 "$scratch/cancel"
