@@ -47,6 +47,7 @@ struct device {
   uint64_t cache_bytes;      /* The size of the last cache before memory. */
   uint64_t peak_bytes_per_s; /* The memory's bandwidth, on paper. */
   uint64_t top_hz;           /* The processors' speed when nothing holds them back. */
+  uint64_t worst_step_ticks; /* A step that the counter may come to have at any moment. */
 };
 
 /* An ELF file, or whatever else a vendor's loader takes. */

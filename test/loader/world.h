@@ -64,7 +64,8 @@ static void world_travel(void) {
 }
 
 static uint64_t world_sample(void) {
-  bool wild = world.wild_in && !--world.wild_in;
+  bool wild = world.wild_in == 1;
+  if (world.wild_in) world.wild_in--;
   uint64_t off_ticks =
       world.step_ticks + random_size(1e-8 * (double)(world.latency_ns * world.hz) + 1, 1e18);
   return world_ticks() + (!wild ? 0 : random_bits() % 2 ? off_ticks : -off_ticks);

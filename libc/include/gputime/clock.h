@@ -33,11 +33,12 @@ GPUTIME_INLINE uint64_t gputime_page_now_error_ns(const gputime_page *page) {
   gputime_view view;
   gputime_view_after(&view, page, glance);
   if (gputime_view_restarted(&view)) return GPUTIME_UNKNOWN;
-  uint64_t age_ticks = view.ticks - view.page.sync_ticks;
-  uint64_t error_ns = gputime_page_error_ns(&view.page, view.ticks);
-  if (GPUTIME_ARCH_NANOSECONDS)
-    error_ns = gputime_narrow_product(age_ticks, gputime_narrow_rate(&view.page.error_ns_per_tick),
-                                      view.page.error_ns);
+  uint64_t error_ns =
+      GPUTIME_ARCH_NANOSECONDS
+          ? gputime_narrow_product(view.ticks - view.page.sync_ticks,
+                                   gputime_narrow_rate(&view.page.error_ns_per_tick),
+                                   view.page.error_ns)
+          : gputime_page_error_ns(&view.page, view.ticks);
   if (!view.floor_ns) return error_ns;
   /* The clock stands still while an earlier line's last reading is ahead of this one. */
   return error_ns + (gputime_view_ns(&view) - gputime_read_ns(&view.page.monotonic, view.ticks));

@@ -77,10 +77,10 @@ GPUTIME_INLINE bool gputime_deadline_passed(gputime_deadline deadline) {
 /* By the page's own rate, which is near enough for what is only a forecast. */
 GPUTIME_INLINE uint64_t gputime_page_deadline_left_ns(const gputime_page *page,
                                                       gputime_deadline deadline) {
-  uint32_t rate = gputime_narrow_rate(&page->ns_per_tick);
   uint64_t ticks = gputime_fixed_frequency_clock(), left_ticks = deadline.ticks - ticks;
-  uint64_t ns = GPUTIME_ARCH_NANOSECONDS ? gputime_narrow_product(left_ticks, rate, 0)
-                                         : gputime_scale_saturate(&page->ns_per_tick, left_ticks);
+  uint64_t ns = GPUTIME_ARCH_NANOSECONDS
+                    ? gputime_narrow_product(left_ticks, gputime_narrow_rate(&page->ns_per_tick), 0)
+                    : gputime_scale_saturate(&page->ns_per_tick, left_ticks);
   return gputime_deadline_passed_at(deadline, ticks) ? 0 : ns;
 }
 

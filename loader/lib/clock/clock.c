@@ -178,27 +178,27 @@ uint64_t gputime_host_ns_to_ticks(gputime_clock *clock, uint64_t ns) {
   return page.frequency_hz ? ticks_at(&page.monotonic, page.sync_ticks, ns) : GPUTIME_UNKNOWN;
 }
 
-void gputime_get_info_sized(gputime_clock *clock, gputime_info *to, size_t size) {
+void gputime_get_info_sized(gputime_clock *clock, gputime_info *info, size_t size) {
   pthread_mutex_lock(&clock->lock);
   const struct model *model = &clock->observer.model;
   const gputime_page *page = &clock->page;
-  gputime_info info = {.reported_hz = page->reported_hz,
-                       .frequency_hz = page->frequency_hz,
-                       .processor_hz = model->cycles_per_ns * 1e9,
-                       .step_ns = gputime_page_step_ns(&clock->best),
-                       .skew_ns = gputime_page_duration_ns(page, model->skew_ticks),
-                       .error_ns = GPUTIME_UNKNOWN,
-                       .sync_ns = clock->observer.sync_ns,
-                       .read_cycles = page->tick_read_cycles};
+  gputime_info all = {.reported_hz = page->reported_hz,
+                      .frequency_hz = page->frequency_hz,
+                      .processor_hz = model->cycles_per_ns * 1e9,
+                      .step_ns = gputime_page_step_ns(&clock->best),
+                      .skew_ns = gputime_page_duration_ns(page, model->skew_ticks),
+                      .error_ns = GPUTIME_UNKNOWN,
+                      .sync_ns = clock->observer.sync_ns,
+                      .read_cycles = page->tick_read_cycles};
   if (model->drift_known) {
-    info.measured_hz = 1e9 / model->ns_per_tick;
-    info.drift_ppm = (info.measured_hz / (double)page->frequency_hz - 1) * 1e6;
+    all.measured_hz = 1e9 / model->ns_per_tick;
+    all.drift_ppm = (all.measured_hz / (double)page->frequency_hz - 1) * 1e6;
   }
   if (page->frequency_hz) {
-    info.error_ns = gputime_page_error_ns(page, ticks_now(clock, &clock->best));
-    info.offset_ns = (int64_t)(gputime_scale_apply(&page->raw.ns_per_tick, page->sync_ticks) -
-                               gputime_line_ns(&page->realtime, page->sync_ticks));
+    all.error_ns = gputime_page_error_ns(page, ticks_now(clock, &clock->best));
+    all.offset_ns = (int64_t)(gputime_scale_apply(&page->raw.ns_per_tick, page->sync_ticks) -
+                              gputime_line_ns(&page->realtime, page->sync_ticks));
   }
   pthread_mutex_unlock(&clock->lock);
-  copy_sized(to, size, &info, sizeof info);
+  copy_sized(info, size, &all, sizeof all);
 }

@@ -19,7 +19,10 @@ static struct device_source *self_of(struct source *source) {
 static bool collect(struct source *source, uint64_t deadline_ns, struct batch *batch,
                     gputime_error *error) {
   struct source *reader = self_of(source)->reader;
-  return reader->collect(reader, deadline_ns, batch, error);
+  if (!reader->collect(reader, deadline_ns, batch, error)) return false;
+  uint64_t worst_ticks = self_of(source)->probed->worst_step_ticks;
+  if (batch->step.ticks < worst_ticks) batch->step = (struct step_seen){worst_ticks, true};
+  return true;
 }
 
 static bool stamp(struct source *source, uint64_t deadline_ns, struct stamp *stamp,

@@ -7,6 +7,7 @@
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
 /* On AMD GPUs a volatile store waits for its trip across the bus, and this does not. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
 static void post(uint64_t *at, uint64_t value) { __atomic_store_n(at, value, __ATOMIC_RELAXED); }
 
 static void measure_read_costs(struct probe_log *log) {

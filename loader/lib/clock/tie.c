@@ -11,7 +11,7 @@ bool take_stamps(struct source *source, int count, uint64_t deadline_ns,
     if (!source->stamp(source, deadline_ns, &stamps->at[stamps->count],
                        stamps->count ? NULL : error))
       break;
-  return stamps->count;
+  return stamps->count > 0;
 }
 
 /* A few stamps can show only a step that has grown to a much higher power of two. If they do so by

@@ -44,6 +44,8 @@ static struct device *describe(CUdevice handle, CUcontext context, gputime_error
   device->top_hz = 1000ULL * top_khz;
   device->has_clusters = value.major >= 9 && cuda_driver.cuLaunchKernelEx;
   /* From sm_90 on, only a target with an "a" has all of a GPU's instructions. */
+  /* Before Hopper the timer steps finely only while some other process, as a profiler, asks. */
+  if (value.major < 9) device->worst_step_ticks = 1024;
   snprintf(device->target, sizeof device->target, "sm_%d%d%s", value.major, value.minor,
            value.major >= 9 ? "a" : "");
 
