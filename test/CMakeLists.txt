@@ -64,7 +64,10 @@ function(shell_tests script)
       if(target IN_LIST HSA_SIMULATED_GPUS)
         list(PREPEND command env HSA_SIM_GPU=${target} ${HSA_SIMULATE})
         list(APPEND labels unsanitized)
-        set(cores 2) # The GPU is a host thread. If it waits for a core, syncs and stamps are coarse.
+        # The GPU is a host thread. If it waits for a core, syncs and stamps are coarse.
+        if("${suite}.${name}" MATCHES "^(clock_test|times_test|run_test.info)")
+          set(cores 2)
+        endif()
       elseif(target MATCHES "^gfx") # A kernel that never ends may hold up its owner's display.
         set(limit_s 120)
       endif()

@@ -37,3 +37,7 @@ foreach(test metadata_test backend_test)
   target_include_directories(${test} SYSTEM PRIVATE ${GPUTIME_HSA_INCLUDE})
   target_compile_definitions(${test} PRIVATE IMAGES="${GPUTIME_PREFIX}/images")
 endforeach()
+
+file(GLOB decoder CONFIGURE_DEPENDS sim/decode/*.c)
+host_test(decode_test.c ${decoder})
+target_compile_definitions(decode_test PRIVATE LIBLLVM="${GPUTIME_LIBLLVM}")
