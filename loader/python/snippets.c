@@ -23,6 +23,7 @@
 GPUTIME_INLINE gputime_page page_at(uint64_t address) {
   gputime_live *live = (gputime_live *)address;
   __builtin_assume(live != NULL);
+  __builtin_assume(!(address & 0x800000000000000f)); /* See KEEP in _snippets.py. */
   return (gputime_page)GPUTIME_BLANK_PAGE(1, GPUTIME_ARCH_STEP_TICKS, live, live->waits);
 }
 

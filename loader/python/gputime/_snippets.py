@@ -8,6 +8,9 @@ from ._library import PREFIX
 with open(f"{PREFIX}/snippets.ptx", encoding="utf-8") as file:
     PTX = file.read()
 
+# gputime_arch_keep()'s mask for a clock's address. Outside the assembly, it can leave a loop.
+KEEP = 0x7FFFFFFFFFFFFFF0
+
 
 class Snippet(NamedTuple):
     """One statement. Its operands all have 64 bits, and the outputs come first."""

@@ -9,7 +9,7 @@ from llvmlite import ir
 from numba import types
 from numba.cuda.extending import intrinsic
 
-from ._snippets import snippet
+from ._snippets import KEEP, snippet
 
 
 def _run(name: str, *inputs: Any) -> Any:
@@ -20,7 +20,8 @@ def _run(name: str, *inputs: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         assembly, constraints, _ = snippet(name, len(inputs))
         kind = ir.FunctionType(ir.IntType(64), [ir.IntType(64)] * len(inputs))
-        return builder.asm(kind, assembly, constraints, values, side_effect=True)
+        clocks = [builder.and_(value, value.type(KEEP)) for value in values]
+        return builder.asm(kind, assembly, constraints, clocks, side_effect=True)
 
     return types.int64(*inputs), generate
 

@@ -11,7 +11,7 @@ import triton
 import triton.language as tl
 from triton.language import core
 
-from ._snippets import PTX, snippet
+from ._snippets import KEEP, PTX, snippet
 
 DONE, TIMED_OUT, CANCELLED = map(tl.constexpr, range(3))
 """What `wait` gives."""
@@ -62,11 +62,11 @@ def _run(semantic: Any, name: str, *inputs: Any, text: str | None = None) -> Any
     )
 
 
-def _address(clock: Any) -> Any:
+def _address(semantic: Any, clock: Any) -> Any:
     """Catches a forgotten or misplaced argument, as no small integer or tensor is a clock."""
     if not isinstance(clock, tl.tensor) or clock.dtype not in (tl.int64, tl.uint64):
         raise TypeError("the clock must be a kernel argument that is given Clock.address")
-    return clock
+    return semantic.and_(clock, KEEP)
 
 
 @_builtin
@@ -78,13 +78,13 @@ def ticks(_semantic: Any = None) -> Any:
 @_builtin
 def now_ns(clock: Any, _semantic: Any = None) -> Any:
     """The host's `time.monotonic_ns()`, as an int64. Each warp reads it for itself."""
-    return _run(_semantic, "now_ns", _address(clock))[0]
+    return _run(_semantic, "now_ns", _address(_semantic, clock))[0]
 
 
 @_builtin
 def error_ns(clock: Any, _semantic: Any = None) -> Any:
     """How far `now_ns` can be from the host's clock just now."""
-    return _run(_semantic, "error_ns", _address(clock))[0]
+    return _run(_semantic, "error_ns", _address(_semantic, clock))[0]
 
 
 @_builtin
@@ -110,7 +110,9 @@ def wait(
     file, line = _generator.file_name, _generator.begin_line + _generator.cur_node.lineno
     condition = pointer, wide, value, _COMPARISONS[_plain(comparison)]
     report = detail, len(file.encode()) + 1, line
-    return _run(_semantic, "wait", _address(clock), *condition, limit_ns, *report, text=file)[0]
+    return _run(
+        _semantic, "wait", _address(_semantic, clock), *condition, limit_ns, *report, text=file
+    )[0]
 
 
 @_builtin
