@@ -1,6 +1,6 @@
 /* The heap is one region from the loader, which the main arena owns. So that a full grid does not
  * queue at one lock, each warp takes its small blocks from one of many lesser arenas. Those borrow
- * chunks from the main one, and give each back when it is empty. */
+ * chunks from the main one, and give back those that are empty, all but one. */
 #include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -15,6 +15,10 @@ GPUTIME_SUPPLIED(__gputime_heap);
 
 static struct arena arenas[1 + LESSER_ARENAS];
 static struct arena *const main_arena = arenas;
+
+/* The empty chunk that each lesser arena keeps, or null. Without it, a thread that took and freed
+ * one block over and over would go to the main arena every time. The arena's lock guards it. */
+static struct block *volatile spares[1 + LESSER_ARENAS];
 
 /* The size of the block that holds that many bytes, or one that no heap has. */
 static uint64_t block_size(size_t size) {
@@ -40,12 +44,44 @@ static struct block *take_from_lesser(uint64_t size) {
   lock(&arena->lock);
   arena->index = index;
   struct block *block = arena_take(arena, size), *chunk;
-  if (!block && (chunk = take_from_main(CHUNK))) {
+  if (!block && (chunk = spares[index] ?: take_from_main(CHUNK))) {
+    spares[index] = nullptr;
     block = arena_adopt(arena, block_at(chunk, HEADER), CHUNK - HEADER);
     arena_trim(arena, block, size);
   }
   unlock(&arena->lock);
   return block;
+}
+
+/* Frees a block. If that leaves a second empty chunk, returns it: a block of the main arena. */
+static struct block *give_back(struct block *block) {
+  struct arena *arena = &arenas[block->arena];
+  struct block *surplus = nullptr;
+  lock(&arena->lock);
+  block = arena_give(arena, block);
+  if (arena != main_arena && !block->size_before && !block_after(block)->size) {
+    delist(arena, block);
+    surplus = spares[arena->index];
+    spares[arena->index] = block_of(block);
+  }
+  unlock(&arena->lock);
+  return surplus;
+}
+
+/* Gives all spare chunks back to the main arena. Returns false if there were none. */
+static bool recall_spares(void) {
+  bool found = false;
+#pragma nounroll
+  for (int i = 1; i <= LESSER_ARENAS; i++) {
+    if (!spares[i]) continue;
+    lock(&arenas[i].lock);
+    struct block *spare = spares[i];
+    spares[i] = nullptr;
+    unlock(&arenas[i].lock);
+    if (spare) give_back(spare);
+    found = true;
+  }
+  return found;
 }
 
 [[gnu::noinline]] void *malloc(size_t size) {
@@ -54,22 +90,11 @@ static struct block *take_from_lesser(uint64_t size) {
   GPUTIME_EACH_LANE {
     if (needed <= LARGEST_SMALL_BLOCK && gputime_thread_count() > 1)
       block = take_from_lesser(needed);
-    if (!block) block = take_from_main(needed);
+    while (!block && !(block = take_from_main(needed)) && recall_spares()) continue;
   }
   if (block) return block_at(block, HEADER);
   errno = ENOMEM;
   return nullptr;
-}
-
-/* Frees a block. If that empties a chunk, returns the chunk, which is a block of the main arena. */
-static struct block *give_back(struct block *block) {
-  struct arena *arena = &arenas[block->arena];
-  lock(&arena->lock);
-  block = arena_give(arena, block);
-  bool is_empty = arena != main_arena && !block->size_before && !block_after(block)->size;
-  if (is_empty) delist(arena, block);
-  unlock(&arena->lock);
-  return is_empty ? block_of(block) : nullptr;
 }
 
 [[gnu::noinline]] void free(void *memory) {

@@ -7,10 +7,12 @@
 /* Call these inside GPUTIME_EACH_LANE. A lock starts as 0. A thread that is alone skips them. */
 static inline void lock(uint32_t *word) {
   if (gputime_thread_count() == 1) return;
-  for (uint32_t wait_ns = 256; gputime_arch_exchange(word, 1);) {
-    gputime_arch_nap(wait_ns);
-    if (wait_ns < 1 << 17) wait_ns *= 2; /* Waiters must not slow the holder's own accesses. */
-  }
+  /* Waiters must not slow the holder. So they nap, and look before they try: an exchange comes with
+   * fences that empty their processor's cache. */
+  for (uint32_t wait_ns = 256; gputime_arch_exchange(word, 1);) do {
+      gputime_arch_nap(wait_ns);
+      if (wait_ns < 1 << 17) wait_ns *= 2;
+    } while (*(volatile uint32_t *)word);
 }
 
 static inline void unlock(uint32_t *word) {

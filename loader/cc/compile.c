@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "arguments.h"
+#include "calls.h"
 #include "dialect.h"
 #include "gather.h"
 #include "image/descriptor.h"
@@ -73,6 +74,7 @@ static bool assemble(const struct build *build, const char *ptx, const char *out
   rewrite_ptx(ptx, set_launch_bounds);
   rewrite_ptx(ptx, pool_literals);
   rewrite_ptx(ptx, guard_stack);
+  rewrite_ptx(ptx, hide_call_targets);
   char *source = read_file(ptx, &(size_t){0});
   strings command = {0};
   ADD(command, cuda_tool("ptxas"), "-arch", build->name, "-o", output, ptx);

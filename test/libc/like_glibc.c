@@ -191,7 +191,27 @@ static void mathematics(float x, float y) {
 }
 // NOLINTEND(performance-type-promotion-in-math-fn)
 
+static int triple(int x) { return x * 3; }
+
+/* A pointer that is null on one path to its call. ptxas 13.0 gets this wrong unless it is helped.
+ */
+__attribute__((noinline)) static void optional_calls(const volatile char *choices) {
+  static int (*volatile chosen)(int) = triple;
+  static volatile int result;
+  for (int i = 0; choices[i]; i++) {
+    int (*function)(int) = NULL, argument = i;
+    if (choices[i] == 'y')
+      function = chosen, argument = result;
+    else
+      result = 3;
+    result = argument;
+    result = function ? function(argument) : chosen(argument + 1);
+  }
+  printf("%d\n", result);
+}
+
 int main(void) {
+  optional_calls("nyyny");
   characters();
   whole_numbers();
   real_numbers();

@@ -1,0 +1,16 @@
+#include "calls.h"
+
+#include <string.h>
+
+/* LLVM writes "NAME : .callprototype ...;" and then "call (result), %rd7, (arguments), NAME;". */
+void hide_call_targets(const char *ptx, FILE *out) {
+  for (const char *at = ptx; (at = strstr(at, ".callprototype")) && (at = strstr(at, "\tcall"));) {
+    const char *pointer = at + strcspn(at, "%;");
+    if (strncmp(pointer, "%rd", 3) != 0) continue;
+    int size = (int)strspn(pointer, "%rd0123456789");
+    fwrite(ptx, 1, (size_t)(at - ptx), out);
+    fprintf(out, "\tmax.u64 %.*s, %.*s, 1;\n", size, pointer, size, pointer);
+    ptx = at;
+  }
+  fputs(ptx, out);
+}
