@@ -68,7 +68,7 @@ struct embedded_code {
 struct backend {
   const char *name;             /* As in --device. */
   const char *visible_variable; /* The environment variable that renumbers its devices, if any. */
-  const char *quick_start_variable; /* One that a process with a single queue can set to 1. */
+  const char *quick_start_variable; /* One that a worker sets to 1, to save the driver work. */
 
   /* An absent driver is a GPUTIME_NO_DEVICE error; a driver with no devices is a count of 0. */
   bool (*count)(int *count, gputime_error *error);

@@ -17,7 +17,7 @@ static const char *chooser(void) {
 /* The start of a UUID is enough. */
 static bool is_named(const struct gpus *all, int index, const char *entry, size_t length) {
   char name[32] = "";
-  if (length > strlen("GPU-") && !strncmp(entry, "GPU-", strlen("GPU-")))
+  if (!strncmp(entry, "GPU-", strlen("GPU-")))
     return !rocr.hsa_agent_get_info(all->agents[index], (hsa_agent_info_t)HSA_AMD_AGENT_INFO_UUID,
                                     name) &&
            !strncmp(name, entry, length);
