@@ -52,8 +52,11 @@ typedef struct gputime_waiter {
   gputime_deadline next_look;
 } gputime_waiter;
 
-/* The inner loop has a single branch. The condition is tried once more after the look that gives
- * up: the thread may have been off its processor since the last try. */
+#define GPUTIME_WAIT_POLL(condition) \
+  gputime_wait_polls_on(&gputime_waiter_, gputime_done_ = !!(condition))
+
+/* On NVIDIA a turn of a spin loop costs more than a poll, so each turn has three. The condition is
+ * tried once more after the look that gives up: the thread may have been off its processor. */
 #define GPUTIME_WAIT_LOOP(page, condition, limit, detail)                                       \
   gputime_waiter gputime_waiter_ = {GPUTIME_WAIT_DONE, 0, 0, 0, {0}};                           \
   if (!(condition)) {                                                                           \
@@ -61,8 +64,9 @@ typedef struct gputime_waiter {
     bool gputime_done_;                                                                         \
     gputime_wait_start(page, &gputime_waiter_, gputime_limit_ns_);                              \
     do {                                                                                        \
-      do gputime_done_ = !!(condition);                                                         \
-      while (gputime_wait_polls_on(&gputime_waiter_, gputime_done_));                           \
+      while (GPUTIME_WAIT_POLL(condition) && GPUTIME_WAIT_POLL(condition) &&                    \
+             GPUTIME_WAIT_POLL(condition)) {                                                    \
+      }                                                                                         \
     } while (!gputime_done_ && gputime_wait_look(page, &gputime_waiter_, gputime_limit_ns_));   \
     if (gputime_done_ || (condition)) gputime_waiter_.result = GPUTIME_WAIT_DONE;               \
     if (gputime_waiter_.result == GPUTIME_WAIT_TIMED_OUT)                                       \
