@@ -22,7 +22,7 @@ extern "C" __global__ void nothing() {}
 
 #define DEFINE(suite, name, count, call, work)                     \
   extern "C" __device__ const int suite##_##name##_blocks = count; \
-  extern "C" __global__ void __launch_bounds__(THREADS, 1) suite##_##name() { call; }
+  extern "C" __global__ void suite##_##name() { call; }
 KERNELS(DEFINE)
 
 #else

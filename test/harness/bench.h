@@ -158,13 +158,24 @@ GPUTIME_INLINE gputime_bench gputime_bench_begin(gputime_bench_record *record, u
   return bench;
 }
 
+/* Launch bounds change how ptxas spends registers, and so the time. A block of up to 256 threads
+ * can always be launched, so it gets none unless it asks, and compiles as a plain kernel does. */
+#ifdef __cplusplus
+#define GPUTIME_BENCH_BOUNDS(...) GPUTIME_BOUNDS_IF_NEEDED((gputime_test_options{__VA_ARGS__}))
+#else
+#define GPUTIME_BENCH_BOUNDS(...) GPUTIME_BOUNDS_IF_NEEDED(((gputime_test_options){__VA_ARGS__}))
+#endif
+#define GPUTIME_BOUNDS_IF_NEEDED(o)                                                        \
+  .threads = GPUTIME_THREADS_OF(o) > 256 || (o).blocks_per_sm ? GPUTIME_THREADS_OF(o) : 0, \
+  .blocks_per_sm = (o).blocks_per_sm
+
 /* What stands at the head of both kernels. */
 #define GPUTIME_BENCH_KERNEL(name, ...)                                                           \
-  GPUTIME_PLAIN_KERNEL void GPUTIME_BOUNDS(__VA_ARGS__) name(                                     \
+  GPUTIME_PLAIN_KERNEL void GPUTIME_BOUNDS(GPUTIME_BENCH_BOUNDS(__VA_ARGS__)) name(               \
       gputime_bench_record *gputime_record, uint64_t gputime_base_ticks, uint32_t gputime_rounds, \
       uint32_t gputime_zero, uint32_t gputime_form, uint32_t gputime_middle)
 #define GPUTIME_BENCH_BEGIN(one_pass, ...)                                                  \
-  GPUTIME_NOTE_BOUNDS(__VA_ARGS__);                                                         \
+  GPUTIME_NOTE_BOUNDS(GPUTIME_BENCH_BOUNDS(__VA_ARGS__));                                   \
   gputime_bench gputime_own =                                                               \
       gputime_bench_begin(gputime_record, gputime_base_ticks, gputime_rounds, gputime_zero, \
                           gputime_form, gputime_middle, one_pass);                          \

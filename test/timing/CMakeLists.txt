@@ -12,7 +12,7 @@ shell_tests(tools_test.sh)
 shell_tests(large_test.sh unsanitized)
 shell_tests(embedded_test.sh unsanitized)
 kit(test/timing common.bash trace.jq)
-kit(test/timing/fixtures fixtures/far_names.cu)
+kit(test/timing/fixtures fixtures/far_names.cu fixtures/options.cu)
 
 # The fuzzer always compiles. With AddressSanitizer, a short seeded run of it is a test.
 add_library(trace_fuzzer OBJECT trace_fuzz.c)

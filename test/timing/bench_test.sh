@@ -183,6 +183,25 @@ test_kept_work_survives_the_compiler() {
   (($(grep -cE '^\s+u?divq?\s' ../out) >= 17)) || fail "a division was hoisted or dropped"
 }
 
+test_sweeps_and_options_build_as_cuda_and_hip() {
+  command -v nvcc >/dev/null || skip "there is no nvcc"
+  local source=$SOURCES/test/timing/fixtures/options.cu
+  expect 0 gputime cc --target sm_90 -Werror=all-warnings -o image "$source"
+  expect 0 gputime bench --gtest_list_tests image
+  prints $'Tile.\n  Shared/256\n  Shared/1024\n  Cluster'
+  command -v hipcc >/dev/null || skip "there is no hipcc"
+  { echo '#include <hip/hip_runtime.h>' && sed '/^BENCH(Tile, Cluster/,$d' "$source"; } >options.hip
+  expect 0 gputime cc --target gfx90a -Wall -Werror -o image options.hip
+}
+
+device_benchmarks_take_launch_options() {
+  [[ $DEVICE == cuda ]] || skip "this is for NVIDIA GPUs"
+  command -v nvcc >/dev/null || skip "there is no nvcc"
+  ((${TARGET//[^0-9]/} >= 90)) || skip "this GPU has no clusters"
+  expect 0 gputime bench "$SOURCES/test/timing/fixtures/options.cu"
+  counts ' ns ' 3
+}
+
 test_benchmarks_build_for_amd() {
   for gpu in gfx90a gfx1100; do
     expect 0 gputime cc --target "$gpu" -Wall -Wextra -Werror -o image "$SOURCES/test/timing/fixtures/benchmarks.c"
