@@ -57,7 +57,7 @@ static void print_rates(const struct figures *figures) {
     return;
   const struct measurement *measured = &figures->measured;
   double ns = summarize(measured->ns, measured->samples).of[MEDIAN];
-  printf("%-*s %-6s", output.name_width, "", options->cold ? "cold" : "warm");
+  printf("%-*s %s", output.name_width, "", options->cold ? "cold" : "warm");
   print_rate(options->bytes, ns, "B");
   if (options->bytes > 0 && measured->peak_bytes_per_s)
     printf(", %.1f%% of the memory's peak",

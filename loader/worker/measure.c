@@ -43,8 +43,9 @@ struct method {
   double steps_ns;              /* SAMPLE_STEPS of them. */
   bool launches_each, cold;
   enum gputime_bench_form pass; /* Which, if each iteration is a launch. */
-  struct loop loop; /* The timed one; or if each iteration is a launch, the one that reads speed. */
-  double empty_ns;  /* Of the timed loop with no body. */
+  struct loop loop;             /* Or else this. */
+  uint32_t speed_rounds;        /* Of the loop in read_speed(). */
+  double empty_ns;              /* Of the timed loop with no body. */
 };
 
 /* A lone thread has the finer clock. An empty loop is also that of one thread, as the time to start
@@ -113,23 +114,24 @@ static struct timing time_pass(struct method *method, enum gputime_bench_form fo
   return run_form(&method->trial, form, 1);
 }
 
-/* A single pass reads no cycles, so as to stay light. One thread's empty loop does so after it. */
-static struct timing time_alone(struct method *method) {
+/* Times one thread's empty loop, which it lengthens as needed. This stands in where a sample gives
+ * no speed: a single pass reads no cycles, so as to stay light, and a long loop may wrap their
+ * counter. */
+static double read_speed(struct method *method) {
   struct launch launch = method->trial.launch;
   method->trial.launch = (struct launch){.shape = ONE_THREAD};
-  struct timing timing = run_form(&method->trial, GPUTIME_BENCH_EMPTY, method->loop.rounds);
+  struct timing timing;
+  while ((timing = run_form(&method->trial, GPUTIME_BENCH_EMPTY, method->speed_rounds)).first_ns <
+             fmax(SPEED_NS, 2 * method->steps_ns) &&
+         method->speed_rounds < MOST_ROUNDS)
+    method->speed_rounds *= 2;
   method->trial.launch = launch;
-  return timing;
+  return timing.hz;
 }
 
 /* The warm-up shows how many launches make a sample, and whether the middle blocks need to note
  * their ends. To do so slows the shortest warps by several percent. */
 static void prepare_launches(struct method *method) {
-  method->loop = (struct loop){GPUTIME_BENCH_EMPTY, 256};
-  while (time_alone(method).first_ns < fmax(SPEED_NS, 2 * method->steps_ns) &&
-         method->loop.rounds < MOST_ROUNDS)
-    method->loop.rounds *= 2;
-
   method->pass = GPUTIME_BENCH_LIGHT_PASS;
   double launches = 0, device_ns = 0, host_ns = 0;
   for (uint64_t start_ns = now_ns(); !method->trial.stopped && host_ns < WARM_UP_NS; launches++) {
@@ -145,16 +147,15 @@ static void prepare_launches(struct method *method) {
 
 static void add_sample(struct method *method, struct measurement *measured) {
   double ns = 0;
-  struct timing timing;
+  struct timing timing = {.hz = NAN};
   if (method->launches_each) {
     for (uint64_t i = 0; i < method->iterations; i++) ns += time_pass(method, method->pass).grid_ns;
-    timing = time_alone(method);
   } else {
     timing = run_form(&method->trial, method->loop.form, method->loop.rounds);
     ns = fmax(0, loop_ns(method, method->loop, timing) - method->empty_ns);
   }
   measured->ns[measured->samples] = ns / (double)method->iterations;
-  measured->hz[measured->samples++] = timing.hz;
+  measured->hz[measured->samples++] = isnan(timing.hz) ? read_speed(method) : timing.hz;
   event_send((struct event){.kind = EVENT_SAMPLED, .status = (int)measured->samples}, "", 0);
 }
 
@@ -180,7 +181,8 @@ static struct result measure(struct program *program, const struct test *test,
                           .threads = blocks * gputime_volume(launch.shape.threads),
                           .steps_ns = SAMPLE_STEPS * (double)step_ns,
                           .launches_each = gputime_bench_launches_each(&test->options, blocks > 1),
-                          .cold = test->options.cold};
+                          .cold = test->options.cold,
+                          .speed_rounds = 256};
 
   run_form(&method.trial, GPUTIME_BENCH_FIRST, 1);
   (method.launches_each ? prepare_launches : prepare_loop)(&method);

@@ -76,9 +76,12 @@ def main(image, cubin):
     }
     module, own_module = cupy.RawModule(path=cubin), cupy.RawModule(path=image)
     filler = torch.empty(256 << 20, dtype=torch.uint8, device="cuda")
+    caches = ("warm", lambda: None), ("cold", filler.zero_)
     module.get_function("fill_input")((1024,), (THREADS,), ())
     nothing = module.get_function("nothing")
-    print(f"Events around an empty kernel: {by_events(lambda: nothing((1,), (1,), ())):.2f} us")
+    for cache, before in caches:
+        overhead = by_events(lambda: nothing((1,), (1,), ()), before)
+        print(f"Events around an empty kernel, {cache}: {overhead:.2f} us")
     print("ptxas may order a benchmark and a plain kernel differently, so events time both.")
     print("Times of kernels are in us, and of measuring them in ms.")
     print(
@@ -95,7 +98,7 @@ def main(image, cubin):
         def launch(kernel=kernel, blocks=blocks):
             kernel((blocks,), (THREADS,), ())
 
-        for cache, before in ("warm", lambda: None), ("cold", filler.zero_):
+        for cache, before in caches:
             us, spread, took = digest(run[name] for run in runs[cache])
             events = by_events(launch, before)
             row = f"{name:14} {cache} {us:9.2f} {spread:6.2f}% {took:6.0f} {events:9.2f}"

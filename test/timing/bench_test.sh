@@ -197,6 +197,7 @@ test_sweeps_and_options_build_as_cuda_and_hip() {
 device_benchmarks_take_launch_options() {
   [[ $DEVICE == cuda ]] || skip "this is for NVIDIA GPUs"
   command -v nvcc >/dev/null || skip "there is no nvcc"
+  # shellcheck disable=SC2153
   ((${TARGET//[^0-9]/} >= 90)) || skip "this GPU has no clusters"
   expect 0 gputime bench "$SOURCES/test/timing/fixtures/options.cu"
   counts ' ns ' 3
