@@ -331,6 +331,18 @@ CASE(realtime_follows_a_step_of_the_hosts_within_a_lease) {
   }
 }
 
+CASE(a_gpu_that_cannot_be_synced_is_tried_ever_more_seldom) {
+  like_an_h100();
+  world.has_stamps = false;
+  start(0);
+  world.busy = true;
+  follow_for(10 * SECOND);
+  assert_in_range(run.turns, 1, 70);
+  world.busy = false;
+  expect_recovery(3 * SECOND); /* Each sync halves the error. */
+  finish();
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_full_gpu_that_warms_up_stays_within_1_us_and_says_5),
@@ -340,6 +352,7 @@ int main(void) {
       cmocka_unit_test(a_wild_sample_changes_nothing),
       cmocka_unit_test(a_step_that_grows_widens_the_bound),
       cmocka_unit_test(realtime_follows_a_step_of_the_hosts_within_a_lease),
+      cmocka_unit_test(a_gpu_that_cannot_be_synced_is_tried_ever_more_seldom),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -236,6 +236,9 @@ static bool take_turn(struct publisher *publisher, struct observer *observer, st
   /* The bound grows from the sync, so the next one is counted from there. */
   uint64_t from_ns = checked ? last_fix(model).host_ns : host_ns(source);
   double ns = interval_ns(model, &publisher->page.monotonic);
+  if (!synced) /* Try ever more seldom. */
+    ns = clamped(signed_difference(from_ns, last_fix(model).host_ns) / 2,
+                 (struct range){ns, MOST_INTERVAL_NS});
   uint64_t until_ticks = lease_end(model, from_ns, ns);
   *due_ns = from_ns + (uint64_t)ns;
   if (!synced || !needs_bend(publisher, model, until_ticks))
