@@ -113,18 +113,36 @@ static strings start_nvcc(const struct build *build, const char *phase) {
   return command;
 }
 
-/* In two steps, with a change to the PTX between them. */
-static bool compile_cuda(void *context, size_t i) {
-  const struct build *build = context;
-  const char *ptx = scratch_path(".ptx");
-  strings to_ptx = start_nvcc(build, "-ptx"), to_cubin = start_nvcc(build, "-cubin");
+static bool make_ptx(const struct build *build, const char *source, const char *ptx,
+                     const char *macro, strings *later) {
+  strings to_ptx = start_nvcc(build, "-ptx");
+  if (macro) ADD(to_ptx, macro);
   /* Left to itself, nvcc only warns of a call to host code, and drops what leads to it. */
   ADD(to_ptx, "-Werror=cross-execution-space-call", "-diag-error=20013" /* A constexpr one. */);
   add_ours(&to_ptx, ptx);
-  add_source(&to_ptx, build->sources.at[i], ".cu");
+  add_source(&to_ptx, source, ".cu");
+  add_options(&to_ptx, later, build->arguments);
+  return run_program(to_ptx, NULL, CUDA_CURE);
+}
+
+static bool sets_registers(const char *path) {
+  char *ptx = read_file(path, &(size_t){0});
+  bool found = strstr(ptx, "setmaxnreg.");
+  free(ptx);
+  return found;
+}
+
+/* In two steps, with a change to the PTX between them. Inline checks are slow to compile, so only a
+ * file that turns out to need them gets them. */
+static bool compile_cuda(void *context, size_t i) {
+  const struct build *build = context;
+  const char *source = build->sources.at[i], *ptx = scratch_path(".ptx");
+  strings to_cubin = start_nvcc(build, "-cubin"), unused = {0};
   ADD(to_cubin, "-o", build->outputs.at[i], ptx);
-  add_options(&to_ptx, &to_cubin, build->arguments);
-  if (!run_program(to_ptx, NULL, CUDA_CURE)) return free((void *)to_cubin.at), false;
+  bool ok = make_ptx(build, source, ptx, NULL, &to_cubin) &&
+            (!sets_registers(ptx) || make_ptx(build, source, ptx, "-DGPUTIME_NO_CALLS", &unused));
+  free((void *)unused.at);
+  if (!ok) return free((void *)to_cubin.at), false;
   rewrite_ptx(ptx, build->is_relocatable ? reroute_printf_for_link : reroute_printf);
   return run_program(to_cubin, NULL, CUDA_CURE);
 }

@@ -111,7 +111,8 @@ bool gputime_collect(gputime_watch *watch, gputime_failure_handler *handle, void
   if (!watch) return fail(error, GPUTIME_INVALID, "there is no watch to collect from");
   const gputime_module *first = watch->modules;
   bool ok = !watch->count || check(first->runtime->wait(first->context),
-                                   "a kernel trapped or made a bad access", GPUTIME_FAULT, error);
+                                   "a kernel trapped, made a bad access or could not be launched",
+                                   GPUTIME_FAULT, error);
   for (size_t i = 0; i < watch->count; i++) {
     uint64_t shown = 0;
     bool used = false;
@@ -128,9 +129,10 @@ bool gputime_collect(gputime_watch *watch, gputime_failure_handler *handle, void
     /* A module whose log is empty has counted nothing, and needs no copy in either direction. */
     const gputime_module *module = &watch->modules[i];
     gputime_test_record record = {0};
-    ok = ok && (!used || check(module->runtime->read(module->context, &record, sizeof record)
-                                   ?: point(module, watch->logs_on_device[i]),
-                               "a module's counts could not be read", GPUTIME_FAILED, error));
+    int code = used ? module->runtime->read(module->context, &record, sizeof record)
+                          ?: point(module, watch->logs_on_device[i])
+                    : 0;
+    ok = ok && check(code, "a module's counts could not be read", GPUTIME_FAILED, error);
     if (count) *count += record.failures > shown ? record.failures : shown;
   }
   return ok;

@@ -165,7 +165,7 @@ static void run_job(struct work *work) {
     send_failure("The test did not finish: a thread left its kernel early, as undefined behaviour "
                  "can make it");
   if (!launched || (!work->drive && !work->result.finished)) {
-    work->result.failures++;
+    work->result.failures += !work->runtime.mailbox.fatal_ns;
     work->result.elapsed = NO_RESULT.elapsed;
     clear_record(&work->program); /* Or the next test would take its failures and skips. */
   }

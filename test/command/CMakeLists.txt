@@ -8,7 +8,6 @@ if(GPUTIME_NVCC AND GPUTIME_TEST_GPU MATCHES "^sm_")
   test_image(fixtures/bare.c TARGETS sm_80)
 endif()
 test_image(fixtures/fast_math.cpp OPTIONS -ffast-math -fgpu-flush-denormals-to-zero -fdenormal-fp-math=preserve-sign)
-test_image(fixtures/classes.cpp OPTIONS -Wall -Werror)
 
 foreach(seed 1 2 3)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/random_${seed}.c)

@@ -11,7 +11,7 @@ test_examples_build_and_run() {
   local ran=0
   for file in ./*.c; do
     grep -q '^#include' "$file" || continue
-    if grep -qE 'gputime/(host|trace)\.h|omp\.h' "$file"; then
+    if grep -qE 'gputime/(host|trace|watch)\.h|omp\.h' "$file"; then
       expect 0 cc -fsyntax-only -Wall -Werror -I"$GPUTIME_PREFIX/include" "$file"
     elif grep -q '^BENCH' "$file"; then
       expect 0 gputime bench --device cpu "$file"

@@ -37,8 +37,12 @@ struct Catch2Failures : Adapter<Catch2Failures>, GPUTIME_CATCH_LISTENER {
   }
 
   void sectionStarting(const ::Catch::SectionInfo &) override { start(); }
-  void sectionEnded(const ::Catch::SectionStats &) override { finish(), start(); }
-  void testRunEnded(const ::Catch::TestRunStats &) override { finish(); }
+  /* Reporters get these counts next, and JUnit's leaves out a section that has none. */
+  void sectionEnded(const ::Catch::SectionStats &stats) override {
+    const_cast<::Catch::SectionStats &>(stats).assertions.failed += finish();
+    start();
+  }
+  void testRunEnded(const ::Catch::TestRunStats &) override { stop(); }
 };
 
 inline const ::Catch::ListenerRegistrar<Catch2Failures> catch2_listens{GPUTIME_CATCH_NAME};

@@ -17,7 +17,9 @@ struct GoogletestFailures : Adapter<GoogletestFailures>, ::testing::EmptyTestEve
   void OnEnvironmentsSetUpStart(const ::testing::UnitTest &) override { start(); }
   void OnTestStart(const ::testing::TestInfo &) override { start(); }
   void OnTestEnd(const ::testing::TestInfo &) override { finish(), start(); }
-  void OnEnvironmentsTearDownEnd(const ::testing::UnitTest &) override { finish(); }
+  void OnEnvironmentsTearDownEnd(const ::testing::UnitTest &) override {
+    if (watch) finish();
+  }
 };
 
 inline const bool googletest_listens =

@@ -41,26 +41,27 @@ GPUTIME_INLINE void gputime_finish_lanes(uint64_t id, gputime_stamp start, gputi
 
 /* Records a test's end. Returns true if the kernel should go on to its next test. Whole stamps
  * would be passed on the stack, and stored there while the stopwatch ran. */
-GPUTIME_OUTLINE bool gputime_test_finish(uint64_t id, uint64_t start_ticks, uint64_t start_cycles,
-                                         uint64_t stop_ticks, uint64_t stop_cycles) {
+GPUTIME_RARE bool gputime_test_finish(uint64_t id, uint64_t start_ticks, uint64_t start_cycles,
+                                      uint64_t stop_ticks, uint64_t stop_cycles) {
   gputime_stamp start = {start_ticks, start_cycles}, stop = {stop_ticks, stop_cycles};
   gputime_test_record *record = &__gputime_test_record;
   if (gputime_guard_was_written()) record->overran = true;
   if (gputime_thread_count() > 1) return gputime_finish_lanes(id, start, stop), false;
 
-  gputime_letter letter = gputime_letter_open(GPUTIME_RESULT);
-  gputime_test_record *result = (gputime_test_record *)&letter.slot->words[letter.words];
-  letter.words += sizeof *result / sizeof(uint64_t);
+  gputime_slot *slot = (gputime_slot *)__gputime_mailbox_v2; /* A lone thread needs no lock. */
+  gputime_test_record *result = (gputime_test_record *)&slot->words[2];
+  slot->words[0] = GPUTIME_RESULT;
+  result->start = start;
+  result->stop = stop;
+  result->cycle_bits = gputime_processor_clock_bits();
+  result->test_id = id;
+  __asm__ volatile("" : : : "memory"); /* Or it needs more registers than setmaxnreg may leave. */
   uint64_t failures = record->failures, skips = record->skips, overran = record->overran;
   record->failures = record->skips = record->stops = record->fatal_failures = record->overran = 0;
   result->failures = failures;
   result->skips = skips;
   result->overran = overran;
-  result->start = start;
-  result->stop = stop;
-  result->cycle_bits = gputime_processor_clock_bits();
-  result->test_id = id;
-  return gputime_letter_send(&letter);
+  return gputime_post(slot, 2 + sizeof *result / sizeof(uint64_t), true);
 }
 
 GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_stamp stop) {

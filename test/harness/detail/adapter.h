@@ -16,14 +16,26 @@ namespace gputime {
  * one before may have reset the device. */
 template <class Framework> struct Adapter {
   static inline gputime_watch *watch;
+  static inline bool had_watch;
 
-  /* This fails where there is no GPU. No test need mind: a failure that has no watch is a trap. */
+  /* Where there is no GPU this fails, and tests of the host's code need not mind. */
   static void start() {
     if (!watch) watch = gputime_watch_program(nullptr);
+    had_watch |= watch != nullptr;
   }
 
-  static void finish() {
-    if (!watch) return;
+  static void stop() {
+    gputime_unwatch(watch);
+    watch = nullptr;
+  }
+
+  /* Returns how many times it failed the test. */
+  static uint64_t finish() {
+    if (!watch && had_watch)
+      Framework::fail(
+          __FILE__, __LINE__,
+          "The device is lost, as after an earlier test's trap, so no kernel of this test has run");
+    if (!watch) return had_watch;
     struct Last {
       std::string file;
       uint32_t line;
@@ -41,8 +53,8 @@ template <class Framework> struct Adapter {
       Framework::fail(last.file.c_str(), last.line,
                       std::to_string(count - last.shown) + " more checks failed on the device");
     if (!ok) Framework::fail(last.file.c_str(), last.line, error.message);
-    gputime_unwatch(watch);
-    watch = nullptr;
+    stop();
+    return last.shown + (count > last.shown) + !ok;
   }
 };
 

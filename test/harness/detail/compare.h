@@ -79,7 +79,7 @@ GPUTIME_HELPER int64_t gputime_digit_of(gputime_term x, int place) {
 }
 
 /* The exact sign of a - b - c, by long subtraction: -1, 0 or 1. None is a NaN. */
-GPUTIME_OUTLINE int gputime_sign_of_excess(gputime_value a, gputime_value b, gputime_value c) {
+GPUTIME_RARE int gputime_sign_of_excess(gputime_value a, gputime_value b, gputime_value c) {
   gputime_term x = gputime_term_of(a), y = gputime_term_of(b), z = gputime_term_of(c);
   int place = x.exponent < y.exponent ? x.exponent : y.exponent;
   if (z.exponent < place) place = z.exponent;
@@ -154,7 +154,7 @@ GPUTIME_HELPER bool gputime_is_in_order(gputime_value a, gputime_value b, unsign
   return gputime_order_of(a, b) & orders;
 }
 
-GPUTIME_OUTLINE bool gputime_exactly_near(gputime_value a, gputime_value b, gputime_value limit) {
+GPUTIME_RARE bool gputime_exactly_near(gputime_value a, gputime_value b, gputime_value limit) {
   if (gputime_is_nan(a) || gputime_is_nan(b) || gputime_is_nan(limit)) return false;
   if (gputime_is_infinite(limit)) return !gputime_is_negative(limit);
   if ((gputime_is_infinite(a) || gputime_is_infinite(b)) && gputime_order_of(a, b) != GPUTIME_SAME)
@@ -205,7 +205,7 @@ GPUTIME_HELPER char gputime_folded(char c, bool fold_case) {
   return (char)(fold_case && c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-GPUTIME_OUTLINE bool gputime_same_string(gputime_value a, gputime_value b, bool fold_case) {
+GPUTIME_RARE bool gputime_same_string(gputime_value a, gputime_value b, bool fold_case) {
   const char *x = (const char *)a.bits, *y = (const char *)b.bits;
   if (!x || !y) return x == y;
   for (; gputime_folded(*x, fold_case) == gputime_folded(*y, fold_case); x++, y++)

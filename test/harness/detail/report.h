@@ -22,20 +22,32 @@ GPUTIME_GLOBAL gputime_test_record __gputime_test_record = {};
 GPUTIME_WATCH_FILE(__gputime_test_record)
 #endif
 
-/* Only the runner has a mailbox. */
+/* Whether `gputime cc` is building this, so that the runner answers each letter. */
+#if defined(GPUTIME_IMAGE) || defined(GPUTIME_FOR_RUNNER)
+#define GPUTIME_IS_ANSWERED true
+#else
+#define GPUTIME_IS_ANSWERED false
+#endif
+
 GPUTIME_INLINE gputime_slot *gputime_failure_slots(void) {
-  return __gputime_mailbox_v2 ? (gputime_slot *)__gputime_mailbox_v2 + GPUTIME_SLOTS
-                              : (gputime_slot *)__gputime_test_record.log;
+  return GPUTIME_IS_ANSWERED ? (gputime_slot *)__gputime_mailbox_v2 + GPUTIME_SLOTS
+                             : (gputime_slot *)__gputime_test_record.log;
+}
+
+/* Hands over a slot, and if it `waits`, returns the answer. */
+GPUTIME_INLINE uint32_t gputime_post(gputime_slot *slot, uint32_t state, bool waits) {
+  uint64_t answer = 0;
+  gputime_arch_release(&slot->state, state);
+  while (waits && (uint32_t)(answer = gputime_arch_acquire(&slot->state))) gputime_arch_nap(0);
+  return (uint32_t)(answer >> 32);
 }
 
 GPUTIME_INLINE void gputime_post_failure(uint32_t at, uint32_t state) {
-  gputime_slot *slot = gputime_failure_slots() + at / sizeof *slot;
-  gputime_arch_release(&slot->state, state);
-  while (__gputime_mailbox_v2 && (uint32_t)gputime_arch_acquire(&slot->state)) gputime_arch_nap(0);
+  gputime_post(gputime_failure_slots() + at / sizeof(gputime_slot), state, GPUTIME_IS_ANSWERED);
 }
 
 /* Adds a piece. Its bytes are the kind's, and then those of `bits` or of the text there. */
-GPUTIME_OUTLINE uint32_t gputime_put_piece(uint32_t at, enum gputime_kind kind, uint64_t bits) {
+GPUTIME_RARE uint32_t gputime_put_piece(uint32_t at, enum gputime_kind kind, uint64_t bits) {
   if (!at || kind == GPUTIME_KIND_NONE) return at;
   bool is_text = kind == GPUTIME_KIND_STRING && bits;
   char byte = (char)(kind == GPUTIME_KIND_STRING && !bits ? GPUTIME_KIND_POINTER : kind);
@@ -44,7 +56,7 @@ GPUTIME_OUTLINE uint32_t gputime_put_piece(uint32_t at, enum gputime_kind kind, 
     ((volatile char *)gputime_failure_slots())[at] = byte;
     if ((at + 1) % sizeof(gputime_slot)) {
       at++;
-    } else if (__gputime_mailbox_v2) {
+    } else if (GPUTIME_IS_ANSWERED) {
       gputime_post_failure(at, GPUTIME_SLOT_WORDS | GPUTIME_MORE);
       at -= GPUTIME_SLOT_WORDS * 8 - 1;
     }
@@ -63,7 +75,7 @@ GPUTIME_INLINE uint32_t gputime_put_text(uint32_t at, const char *text) {
   return gputime_put(at, gputime_string_value(text));
 }
 
-GPUTIME_OUTLINE void gputime_send_failure(uint32_t at) {
+GPUTIME_RARE void gputime_send_failure(uint32_t at) {
   if (!at) return;
   ((volatile char *)gputime_failure_slots())[at] = GPUTIME_KIND_NONE;
   gputime_post_failure(at, at % sizeof(gputime_slot) / 8);
@@ -73,9 +85,11 @@ GPUTIME_OUTLINE void gputime_send_failure(uint32_t at) {
  * to it would make ptxas ignore setmaxnreg. */
 GPUTIME_INLINE void gputime_fail_unwatched(const char *file, uint32_t line) {
   (void)file, (void)line;
-#if defined(__CUDA_ARCH__) && !defined(GPUTIME_FOR_RUNNER) && !defined(__CUDA_ARCH_SPECIFIC__) && \
-    !defined(__CUDA_ARCH_FEAT_SM90_ALL) && !defined(__clang__)
-  __assertfail("a check, whose values gputime_watch_program() would have kept", file, line, "", 1);
+#define GPUTIME_UNWATCHED "a check, whose values a gputime_watch would have kept"
+#if defined(__CUDACC_RTC__) && !defined(GPUTIME_HAS_SETMAXNREG)
+  __assertfail(GPUTIME_UNWATCHED, file, line, "", 1);
+#elif defined(__NVCC__) && defined(__CUDA_ARCH__) && !defined(GPUTIME_HAS_SETMAXNREG)
+  __assert_fail(GPUTIME_UNWATCHED, file, line, "");
 #elif defined(__CUDACC__)
   __asm__ volatile("trap;");
 #else
@@ -92,7 +106,7 @@ GPUTIME_INLINE uint32_t gputime_count_failure(uint32_t what) {
   bool is_first_fatal = what & GPUTIME_FATAL && !gputime_arch_add(&record->fatal_failures, 1);
   uint64_t number = gputime_arch_add(&record->failures, 1);
   /* A lone thread's letter has been answered before its slot comes round again. */
-  bool is_alone = __gputime_mailbox_v2 && gputime_thread_count() == 1;
+  bool is_alone = GPUTIME_IS_ANSWERED && gputime_thread_count() == 1;
   if (number < (is_alone ? GPUTIME_FAILURES_SHOWN_ALONE : GPUTIME_FAILURES_SHOWN_IN_GRID))
     return (uint32_t)number % GPUTIME_FAILURES_SHOWN_IN_GRID;
   return is_first_fatal ? GPUTIME_FATAL_SLOT : GPUTIME_FAILURE_SLOTS;
@@ -102,9 +116,9 @@ GPUTIME_INLINE uint32_t gputime_count_failure(uint32_t what) {
 
 /* Starts a letter. `what` is the check, with GPUTIME_FATAL, and in its next two bytes the kinds of
  * `a` and `b`: most checks then need no other call before gputime_send_failure(). */
-GPUTIME_OUTLINE uint32_t gputime_open_failure(uint32_t what, uint32_t line, const char *file,
-                                              const char *source, uint64_t a, uint64_t b) {
-  if (!gputime_failure_slots()) gputime_fail_unwatched(file, line);
+GPUTIME_RARE uint32_t gputime_open_failure(uint32_t what, uint32_t line, const char *file,
+                                           const char *source, uint64_t a, uint64_t b) {
+  if (!GPUTIME_IS_ANSWERED && !gputime_failure_slots()) gputime_fail_unwatched(file, line);
   uint32_t slot = gputime_count_failure(what & 0xff);
   if (slot == GPUTIME_FAILURE_SLOTS) return 0;
   volatile uint64_t *words = gputime_failure_slots()[slot].words;

@@ -6,6 +6,20 @@
 #include <gputime/abi/failure.h>
 #include <gputime/thread.h>
 
+/* From sm_90 on, these are the targets that have setmaxnreg. */
+#if defined(__CUDA_ARCH_SPECIFIC__) || defined(__CUDA_ARCH_FAMILY_SPECIFIC__) || \
+    defined(__CUDA_ARCH_FEAT_SM90_ALL)
+#define GPUTIME_HAS_SETMAXNREG 1
+#endif
+
+/* Code that checks seldom reach. After setmaxnreg, ptxas cannot find the registers for a call, so
+ * it is inline wherever that may be used. `gputime cc` looks whether it is. */
+#if defined(GPUTIME_NO_CALLS) || (defined(GPUTIME_HAS_SETMAXNREG) && !defined(GPUTIME_FOR_RUNNER))
+#define GPUTIME_RARE GPUTIME_INLINE
+#else
+#define GPUTIME_RARE GPUTIME_OUTLINE
+#endif
+
 /* Small enough to inline once the kinds are known. To force that would paste the code for every
  * kind into each check, which doubles the time to compile. */
 #define GPUTIME_HELPER static inline GPUTIME_DEVICE __attribute__((__unused__))
@@ -101,8 +115,8 @@ template <class T> GPUTIME_INLINE gputime_value gputime_value_of(T x) {
     return gputime_value_of((__underlying_type(T))x);
   } else if constexpr (gputime_real_format<T>::is_half || gputime_real_format<T>::is_bfloat) {
     return gputime_short_real_at(gputime_real_format<T>::is_half, &x);
-  } else if constexpr (__is_empty(T)) { /* Such as std::integral_constant. */
-    return gputime_value_of(T::value);
+  } else if constexpr (__is_empty(T)) { /* Such as std::integral_constant, or HIP's threadIdx.x. */
+    return gputime_value_of(x + 0);
   } else if constexpr (__is_class(T)) { /* A float holds any real of 8 or 16 bits. */
     static_assert(sizeof(T) <= 2, "checks take numbers, enums and pointers; use EXPECT_TRUE");
     return gputime_value_of(static_cast<float>(x));

@@ -57,6 +57,15 @@ GPUTIME_HELPER void gputime_end_report(uint32_t at, bool *stopped) {
 #define GPUTIME_ASSERT_LEAVE \
   if (!GPUTIME_LIKELY(GPUTIME_AGAIN(gputime_holds))) return
 
+/* If clang sees that an operand is undefined, it may take either branch, and drop what follows. A
+ * register that holds nothing in particular will not hold this number. */
+#ifdef GPUTIME_IMAGE
+#define GPUTIME_SURELY(holds) \
+  (gputime_opaque((holds) ? 0x5ca10000U + __LINE__ : 0) == 0x5ca10000U + __LINE__)
+#else
+#define GPUTIME_SURELY(holds) (holds)
+#endif
+
 /* GPUTIME_CHECK takes in brackets a declaration, which evaluates the operands, and the names that
  * it declares. `holds` is a condition on those. */
 #define GPUTIME_OPEN(...) __VA_ARGS__
@@ -112,15 +121,70 @@ struct gputime_sender {
 #endif
 
 /* The switch also keeps a compiler from warning of an `if` around it. */
-#define GPUTIME_CHECK(form, check, source, declare, holds, operands, ...)               \
-  switch (const GPUTIME_OPEN declare; 0)                                                \
-  case 0:                                                                               \
-  default:                                                                              \
-    GPUTIME_UNLESS(form, holds)                                                         \
-    gputime_sender{form##_MARK} =                                                       \
-        gputime_message{gputime_report(check + form##_FLAG, __LINE__, __FILE__, source, \
-                                       GPUTIME_OPEN operands)}                          \
-            .gputime_with(__VA_ARGS__)
+#define GPUTIME_CHECK(form, check, source, declare, holds, operands, ...)                         \
+  switch (const GPUTIME_OPEN declare; 0)                                                          \
+  case 0:                                                                                         \
+  default:                                                                                        \
+    GPUTIME_UNLESS(form, GPUTIME_SURELY(holds))                                                   \
+  gputime_sender{form##_MARK} =                                                                   \
+      gputime_message{                                                                            \
+          gputime_report(check + form##_FLAG, __LINE__, __FILE__, source, GPUTIME_OPEN operands)} \
+          .gputime_with(__VA_ARGS__)
+
+/* The operands of a comparison. Most are two integers, for which nvcc is spared all the code that
+ * it would otherwise inline and then fold away: that is four fifths of its time. */
+struct gputime_operands {
+  gputime_value a, b;
+  template <unsigned orders> GPUTIME_MEMBER bool gputime_are() const {
+    return gputime_is_in_order(a, b, orders);
+  }
+};
+
+template <bool a_is_signed, bool b_is_signed> struct gputime_integers {
+  uint64_t a, b;
+  template <unsigned orders> GPUTIME_MEMBER bool gputime_are() const {
+    if constexpr (a_is_signed && b_is_signed)
+      return GPUTIME_ORDER((int64_t)a, (int64_t)b) & orders;
+    else
+      return (a_is_signed && (int64_t)a < 0   ? GPUTIME_BELOW
+              : b_is_signed && (int64_t)b < 0 ? GPUTIME_ABOVE
+                                              : GPUTIME_ORDER(a, b)) &
+             orders;
+  }
+};
+
+template <class T, class U> inline constexpr bool gputime_is_same = false;
+template <class T> inline constexpr bool gputime_is_same<T, T> = true;
+template <class T, class... U>
+inline constexpr bool gputime_is_among = (gputime_is_same<T, U> || ...);
+template <class T>
+inline constexpr bool gputime_is_integer =
+    gputime_is_among<T, int, long, long long, unsigned, unsigned long, unsigned long long>;
+
+template <class A, class B> GPUTIME_HELPER auto gputime_operands_of(A a, B b) {
+  if constexpr (gputime_is_integer<A> && gputime_is_integer<B>)
+    return gputime_integers<((A)-1 < 1), ((B)-1 < 1)>{(uint64_t)a, (uint64_t)b};
+  else
+    return gputime_operands{gputime_value_of(a), gputime_value_of(b)};
+}
+
+GPUTIME_HELPER uint32_t gputime_report(uint32_t what, uint32_t line, const char *file,
+                                       const char *source, gputime_operands x) {
+  return gputime_report(what, line, file, source, x.a, x.b);
+}
+
+template <bool a_is_signed, bool b_is_signed>
+GPUTIME_HELPER uint32_t gputime_report(uint32_t what, uint32_t line, const char *file,
+                                       const char *source,
+                                       gputime_integers<a_is_signed, b_is_signed> x) {
+  constexpr uint32_t a = a_is_signed ? GPUTIME_KIND_SIGNED : GPUTIME_KIND_UNSIGNED,
+                     b = b_is_signed ? GPUTIME_KIND_SIGNED : GPUTIME_KIND_UNSIGNED;
+  return gputime_open_failure(what | a << 8 | b << 16, line, file, source, x.a, x.b);
+}
+
+#define GPUTIME_COMPARE(form, check, source, a, b, ...)                            \
+  GPUTIME_CHECK(form, check, source, (auto gputime_x = gputime_operands_of(a, b)), \
+                gputime_x.template gputime_are<check##_ORDERS>(), (gputime_x), __VA_ARGS__)
 
 template <class A, class B>
 GPUTIME_HELPER gputime_misses gputime_misses_of(const A &a, const B &b, uint64_t count, double rtol,
@@ -151,7 +215,7 @@ gputime_put_text_formatted(uint32_t at, const char *format, ...) {
 #define GPUTIME_CHECK(form, check, source, declare, holds, operands, ...)                         \
   do {                                                                                            \
     const GPUTIME_OPEN declare;                                                                   \
-    const bool gputime_holds = holds;                                                             \
+    const bool gputime_holds = GPUTIME_SURELY(holds);                                             \
     if (!GPUTIME_LIKELY(gputime_holds)) {                                                         \
       uint32_t gputime_at =                                                                       \
           gputime_report(check + form##_FLAG, __LINE__, __FILE__, source, GPUTIME_OPEN operands); \
@@ -160,6 +224,10 @@ gputime_put_text_formatted(uint32_t at, const char *format, ...) {
     }                                                                                             \
     form##_LEAVE;                                                                                 \
   } while (0)
+
+#define GPUTIME_COMPARE(form, check, source, a, b, ...)                          \
+  GPUTIME_CHECK_TWO(form, check, source, GPUTIME_OPERAND(a), GPUTIME_OPERAND(b), \
+                    gputime_is_in_order(gputime_a, gputime_b, check##_ORDERS), __VA_ARGS__)
 
 #define GPUTIME_MISSES_OF(a, b, count, rtol, atol)                                          \
   ({                                                                                        \
@@ -186,9 +254,6 @@ gputime_put_text_formatted(uint32_t at, const char *format, ...) {
   GPUTIME_CHECK(form, check, source, (gputime_value gputime_a = a, gputime_b = b), holds, \
                 (gputime_a, gputime_b), __VA_ARGS__)
 
-#define GPUTIME_COMPARE(form, check, source, a, b, ...)                          \
-  GPUTIME_CHECK_TWO(form, check, source, GPUTIME_OPERAND(a), GPUTIME_OPERAND(b), \
-                    gputime_is_in_order(gputime_a, gputime_b, check##_ORDERS), __VA_ARGS__)
 #define GPUTIME_TRUTH(form, check, source, x, ...)                                             \
   GPUTIME_CHECK_TWO(form, check, source, gputime_value_as(GPUTIME_KIND_BOOL, (bool)(x)),       \
                     GPUTIME_NONE, gputime_is_true(gputime_a) == (check == GPUTIME_CHECK_TRUE), \

@@ -42,11 +42,31 @@ __attribute__((__weak__, __visibility__("default"))) gputime_module *gputime_mod
 
 #ifdef GPUTIME_API
 /* These calls must be compiled here, as each library may have its own copy of the runtime. */
+namespace {
 struct gputime_own_runtime {
   /* A failure of ours is not to be the error that the program finds next. */
   static int result(int code) { return code ? (void)GPUTIME_API(GetLastError)(), code : 0; }
 
+  /* CUDA and HIP number these alike. */
+  enum {
+    gputime_bad_value = 1,
+    gputime_bad_shape = 9,
+    gputime_bad_kernel = 98,
+    gputime_no_code = 209,
+    gputime_no_resources = 701
+  };
+
+  /* A kernel that was never launched has failed no check, so its error must count. */
+  static int unread_launch_error() {
+    int code = GPUTIME_API(PeekAtLastError)();
+    bool is_of_launch = code == gputime_bad_value || code == gputime_bad_shape ||
+                        code == gputime_bad_kernel || code == gputime_no_code ||
+                        code == gputime_no_resources;
+    return is_of_launch ? result(code) : 0;
+  }
+
   static int pin(const void *, void *memory, size_t size, void **on_device) {
+    unread_launch_error(); /* It is from before the watch. */
     return result(GPUTIME_API(HostRegister)(memory, size, GPUTIME_API(HostRegisterMapped))
                       ?: GPUTIME_API(HostGetDevicePointer)(on_device, memory, 0));
   }
@@ -57,10 +77,15 @@ struct gputime_own_runtime {
     return result(GPUTIME_API(MemcpyFromSymbol)(to, symbol, size));
   }
   static int write(const void *symbol, const void *from, size_t size) {
-    return result(GPUTIME_API(MemcpyToSymbol)(symbol, from, size));
+    int code = result(GPUTIME_API(MemcpyToSymbol)(symbol, from, size));
+    return code == gputime_no_code ? 0 : code; /* A file for other GPUs has nothing to watch. */
   }
-  static int wait(const void *) { return result(GPUTIME_API(DeviceSynchronize)()); }
-} __attribute__((__visibility__("hidden")));
+  static int wait(const void *) {
+    int earlier = unread_launch_error(); /* HIP forgets it at the next call. */
+    return result(GPUTIME_API(DeviceSynchronize)()) ?: earlier;
+  }
+};
+} // namespace
 
 /* nvcc lets the host take a device variable by reference only. */
 template <class T> static const void *gputime_address_of(const T &variable) { return &variable; }

@@ -42,8 +42,9 @@ gputime_watch *gputime_watch_modules(const gputime_module *modules, gputime_erro
 
 /* Waits for the device's kernels, and hands over what has failed since the last call: for each
  * module its first 5 failures and its first fatal one. `count` gets the number of all, shown or
- * not. Returns false if a kernel trapped or the device is lost; the failures are handed over even
- * then, but `count` has only those. `handle` and `count` may be NULL. */
+ * not. Returns false if a kernel trapped, or if the program has left a launch's error unread; the
+ * failures are handed over even then, but after a trap `count` has only those. `handle` and `count`
+ * may be NULL. */
 bool gputime_collect(gputime_watch *watch, gputime_failure_handler *handle, void *context,
                      uint64_t *count, gputime_error *error);
 

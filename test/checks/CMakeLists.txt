@@ -1,0 +1,17 @@
+test_image(fixtures/classes.cpp OPTIONS -Wall -Werror)
+test_image(fixtures/launches.c)
+test_image(fixtures/messages.c)
+if(GPUTIME_NVCC AND GPUTIME_TEST_GPU MATCHES "^sm_")
+  test_image(fixtures/cuda_classes.cu TARGETS ${GPUTIME_TEST_GPU} OPTIONS -Werror all-warnings)
+endif()
+if(GPUTIME_NVCC AND GPUTIME_TEST_GPU STREQUAL sm_90)
+  set(image ${GPUTIME_PREFIX}/images/sm_90/hopper)
+  gputime_add_image(hopper.sm_90 fixtures/hopper.cu TARGET sm_90a OUTPUT ${image})
+  kit(images/sm_90 ${image})
+endif()
+
+host_test(log_test.c)
+shell_tests(launch_test.sh)
+shell_tests(spelling_test.sh)
+shell_tests(watch_test.sh unsanitized) # Other compilers link its programs to the library.
+kit(test/checks/fixtures fixtures/watched.cu fixtures/watched_rtc.c)

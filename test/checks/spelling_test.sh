@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# Messages, operands, and googletest's fixture classes, typed tests and parameters.
+
+device_failures_explain_themselves() {
+  expect 1 gputime test "$IMAGES/messages" --gtest_output=json:r.json
+  says 'PASSED  \] 4 tests' 'FAILED  \] 6 tests' '^row 3 of A$' '^100% wrong$' '^0.50$' 'Which is: 1.5$' 'Which is: 2.5$' \
+    'Which is: -1267650600228229401496703205376$' '^2 of 5 elements of got are not close to those of wanted.$' \
+    'index 3: 8 vs 4, which may differ by 0.5.$' '^pass 1$' 'index 0: nan vs 1' 'Which is: "a{8999}z"$' '^after it$'
+  expect 0 tr -d ' \n' <r.json
+  says '"misses":2,"index":3,"reason":"pass1","operand1":"got","value1":"8"'
+}
+
+check_classes() {
+  expect 1 "$@"
+  says 'PASSED  \] 22 tests' 'FAILED  \] 5 tests' '1 DISABLED TEST' '^left over$' '^in set-up$' '^in the destructor$' \
+    'OK \] Typed/0.Halves' 'FAILED  \] Typed/1.Halves' 'OK \] Typed/2.InAGrid' 'OK \] Some/Even.Divides/0' \
+    'FAILED  \] Some/Even.Divides/1' '^of 5$' 'OK \] Many/Even.Divides/10' 'OK \] Shaped.HasItsName/1' \
+    '^row -3, 2.5 true NULL 1267650600228229401496703205376$' '^needs 2 GPUs$'
+  never_says 'not reached'
+}
+
+device_googletests_classes_and_cases_run() {
+  check_classes gputime test "$IMAGES/classes"
+  [[ ! -f $IMAGES/cuda_classes ]] || check_classes gputime test "$IMAGES/cuda_classes"
+}
+
+test_cases_are_named_and_ordered_as_googletest_has_them() {
+  cp "$SOURCES/test/checks/fixtures/classes.cpp" .
+  mkdir gputime
+  printf '#include <gtest/gtest.h>\n#define GPUTIME_DEVICE\n' >gputime/test.h
+  sed -E 's/, \.threads = 2//; /^TEST\(Message, (Costs|Has)/,/^}/d' classes.cpp >hosted.cpp
+  expect 0 g++ -I. hosted.cpp -lgtest -lgtest_main
+  names() { "$@" --gtest_list_tests --gtest_filter=-Message.* | awk '/^[^ ]+\.( |$)/ { suite = $1 } /^ / { print suite $1 }' | sort -st. -k1,1; }
+  same "$(names gputime test "$IMAGES/classes")" "$(names ./a.out)"
+}
+
+test_cases_that_would_not_run_are_refused() {
+  local head='#include <gputime/test.h>
+struct S : testing::TestWithParam<int> {};'
+  echo "$head TEST_P(S, T) {}" >a.cpp
+  expect 125 gputime test --device cpu a.cpp
+  warns 'S has no INSTANTIATE_TEST_SUITE_P'
+  echo "$head INSTANTIATE_TEST_SUITE_P(P, S, testing::Values(3));" >b.cpp
+  expect 0 gputime cc --target cpu -c b.cpp -o b.o
+  expect 125 gputime cc --target cpu b.o -o image
+  warns 'S is instantiated, but has no TEST_P'
+  ar rcs libb.a b.o
+  expect 0 gputime cc --target cpu a.cpp libb.a -o image
+  expect 0 gputime test image
+  says 'OK \] P/S.T/0'
+  for code in 'INSTANTIATE_TEST_SUITE_P(P, S, testing::Range(1, 1));' 'TEST(A, B) { EXPECT_TRUE(false, "why"); }' \
+    'struct F : testing::Test { static void SetUpTestSuite(); }; TEST_F(F, T) {}'; do
+    echo "$head $code" >c.cpp
+    expect 1 gputime cc --target cpu -c c.cpp -o c.o
+  done
+}
+
+test_hip_has_the_classes_too() {
+  command -v hipcc >/dev/null || skip "there is no hipcc"
+  "$SOURCES/test/hsa/simulate" true || exit
+  echo "#include \"$SOURCES/test/checks/fixtures/classes.cpp\"" >classes.hip
+  check_classes "$SOURCES/test/hsa/simulate" gputime test --device hsa classes.hip
+}
