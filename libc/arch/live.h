@@ -32,15 +32,19 @@ GPUTIME_INLINE gputime_live *gputime_arch_keep(gputime_live *live) { return live
 /* Loads all 16 bytes of a quick form at one moment, from the nearest cache. Of the targets that use
  * this file, only GCC's NVIDIA code counts nanoseconds and so calls it. */
 #ifdef GPUTIME_GCC_OPENMP
-GPUTIME_EITHER_SIDE gputime_quick gputime_arch_load_quick(const gputime_live *live, int kind) {
-  /* With no such load, one whose lease has run out. */
-  gputime_quick quick = {0, 1, 0};
+/* It returns no struct, as that crashes GCC 12 at -O0. */
+GPUTIME_EITHER_SIDE void gputime_gcc_load_quick(gputime_quick *quick, const gputime_quick *at) {
   if (__builtin_acc_on_device(5))
     __asm__ volatile("{ .reg .b64 w; ld.global.ca.v2.u64 {%0, w}, [%3]; mov.b64 {%1, %2}, w; }"
-                     : "=r"(quick.base), "=r"(quick.rate), "=r"(quick.until)
-                     : "r"(&live->lease.quick[kind]));
-  else
-    quick.until = (uint32_t)(gputime_fixed_frequency_clock() >> GPUTIME_LEASE_SHIFT);
+                     : "=r"(quick->base), "=r"(quick->rate), "=r"(quick->until)
+                     : "r"(at));
+  else /* With no such load, give one whose lease has run out. */
+    quick->until = (uint32_t)(gputime_fixed_frequency_clock() >> GPUTIME_LEASE_SHIFT);
+}
+
+GPUTIME_INLINE gputime_quick gputime_arch_load_quick(const gputime_live *live, int kind) {
+  gputime_quick quick = {0, 1, 0};
+  gputime_gcc_load_quick(&quick, &live->lease.quick[kind]);
   return quick;
 }
 #else

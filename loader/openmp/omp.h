@@ -29,8 +29,21 @@ GPUTIME_INLINE double gputime_omp_seconds(uint64_t ns) {
   return (int64_t)ns < 0 ? __builtin_nan("") : (double)(int64_t)ns * 1e-9;
 }
 
+/* This is set before the first region. GCC moves a load out of a loop only if it is told so. */
+#ifdef GPUTIME_GCC_OPENMP
+static __attribute__((__const__, __noipa__, __unused__))
+#else
+GPUTIME_INLINE
+#endif
+gputime_live *gputime_omp_live(void) {
+  return gputime_omp_page.live;
+}
+
+/* The page always follows, so nothing else of it need be loaded. */
 GPUTIME_INLINE double gputime_omp_get_wtime(void) {
-  return gputime_omp_seconds(gputime_page_now_ns((const gputime_page *)&gputime_omp_page));
+  gputime_page page = GPUTIME_UNSYNCED_PAGE(0, 1);
+  page.live = gputime_omp_live();
+  return gputime_omp_seconds(gputime_page_now_ns(&page));
 }
 
 GPUTIME_INLINE double gputime_omp_get_wtick(void) {

@@ -124,7 +124,7 @@ test_unified_shared_memory_leaves_a_read_as_it_is() {
       '#pragma omp declare target(now)' >now.c
     expect 0 clang-19 -fopenmp --offload-arch=gfx90a --offload-device-only -nogpulib -O2 "${warnings[@]}" \
       "-I$GPUTIME_PREFIX/lib/gputime/openmp" "${include[@]}" -idirafter runtime -S -emit-llvm -o - now.c
-    says 'load i64, .*@gputime_omp_page,'
+    says 'load ptr, .*@gputime_omp_page,'
     never_says ref_ptr
   done
 }
