@@ -14,16 +14,21 @@ static void add_cpu_link(strings *command) {
       our_file("cpu"));
 }
 
+static bool is_clang_19(void) {
+  return !strcmp(GPUTIME_CLANG_VERSION, "19") && !variable("GPUTIME_CLANG");
+}
+
 static void add_nvidia_compile(strings *command, const char *name, const strings *options) {
   (void)options;
   ADD(*command, WORD("-march=%s", name));
+  if (is_clang_19()) ADD(*command, "-fno-threadsafe-statics"); /* It crashes on their guards. */
 }
 
 /* Clang would make relocatable code and link that. Given the whole program, ptxas needs half as
  * many registers, which is what lets a block have 1,024 threads. */
 static void add_nvidia_link(strings *command) {
   ADD(*command, "-Wl,--lto-emit-asm");
-  if (!strcmp(GPUTIME_CLANG_VERSION, "19") && !variable("GPUTIME_CLANG"))
+  if (is_clang_19())
     ADD(*command, "-Wl,-mllvm,--nvptx-lower-global-ctor-dtor"); /* Later versions do so unasked. */
 }
 
