@@ -4,4 +4,8 @@
 
 GPUTIME_SUPPLIED(__gputime_errno);
 
-int *__errno_location(void) { return (int *)__gputime_errno + gputime_thread_index(); }
+/* A runtime that loads an image itself supplies no storage, and then all threads share one. */
+int *__errno_location(void) {
+  static int shared;
+  return __gputime_errno ? (int *)__gputime_errno + gputime_thread_index() : &shared;
+}

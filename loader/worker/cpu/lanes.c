@@ -17,9 +17,10 @@
 /* A host sleep runs over by about 50 us, and by far more now and then. */
 #define SHORTEST_NAP_NS (100 * US)
 
-/* As a program has on Linux. The C library and the signal handler take up to SPARE_STACK more. */
+/* As a program has on Linux. The C library and the signal handler take up to SPARE_STACK more,
+ * which is also the least that a thread may have on aarch64. */
 #define USUAL_STACK (8 << 20)
-#define SPARE_STACK (64 << 10)
+#define SPARE_STACK (128 << 10)
 
 struct lane {
   struct lanes *lanes;
@@ -85,7 +86,7 @@ static void on_fault(int number, siginfo_t *info, void *context) {
 
 static void *run_lane(void *lane) {
   self = lane;
-  char handler_stack[SPARE_STACK / 2];
+  char handler_stack[SPARE_STACK * 3 / 4];
   stack_t earlier;
   self->stack_top = (uintptr_t)__builtin_frame_address(0);
   sigaltstack(&(stack_t){handler_stack, .ss_size = sizeof handler_stack}, &earlier);
