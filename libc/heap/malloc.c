@@ -9,7 +9,7 @@
 #include "../stdlib/lock.h"
 #include "arena.h"
 
-enum { LESSER_ARENAS = 256, CHUNK = 32 << 10, LARGEST_SMALL_BLOCK = CHUNK / 4 };
+enum { LESSER_ARENAS = 1024, CHUNK = 32 << 10, LARGEST_SMALL_BLOCK = CHUNK / 4 };
 
 GPUTIME_SUPPLIED(__gputime_heap);
 
@@ -87,7 +87,7 @@ static bool recall_spares(void) {
 [[gnu::noinline]] void *malloc(size_t size) {
   struct block *block = nullptr;
   uint64_t needed = block_size(size);
-  GPUTIME_EACH_LANE {
+  IN_TURN {
     if (needed <= LARGEST_SMALL_BLOCK && gputime_thread_count() > 1)
       block = take_from_lesser(needed);
     while (!block && !(block = take_from_main(needed)) && recall_spares()) continue;
@@ -104,7 +104,7 @@ static bool recall_spares(void) {
     fputs("free(): this memory is not in use\n", stderr);
     abort();
   }
-  GPUTIME_EACH_LANE
+  IN_TURN
   while (block) block = give_back(block);
 }
 

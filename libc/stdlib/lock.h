@@ -4,7 +4,15 @@
 
 #include <gputime/thread.h>
 
-/* Call these inside GPUTIME_EACH_LANE. A lock starts as 0. A thread that is alone skips them. */
+/* As GPUTIME_EACH_LANE, but each lane also waits for the one before it to finish. On NVIDIA they
+ * would otherwise all ask for the lock at once, which makes a full grid 20 times slower. The
+ * statement must not leave by `return` or `break`. */
+#define IN_TURN                                                          \
+  for (uint64_t lanes = gputime_arch_active_lanes(), left = lanes; left; \
+       left &= left - 1, gputime_arch_join_lanes(lanes))                 \
+    if ((left & -left) == 1ULL << gputime_arch_lane())
+
+/* Call these IN_TURN. A lock starts as 0. A thread that is alone skips them. */
 static inline void lock(uint32_t *word) {
   if (gputime_thread_count() == 1) return;
   /* Waiters must not slow the holder. So they nap, and look before they try: an exchange comes with
@@ -19,9 +27,8 @@ static inline void unlock(uint32_t *word) {
   if (gputime_thread_count() > 1) gputime_arch_exchange(word, 0);
 }
 
-/* Runs a statement under a lock. The statement must not leave by `return` or `break`. */
+/* Runs a statement under a lock. */
 #define LOCKED(word) \
-  GPUTIME_EACH_LANE  \
-  for (bool held = (lock(word), true); held; held = (unlock(word), false))
+  IN_TURN for (bool held = (lock(word), true); held; held = (unlock(word), false))
 
 #endif

@@ -69,6 +69,8 @@ GPUTIME_INLINE uint32_t gputime_arch_warp(void) {
 
 GPUTIME_INLINE uint64_t gputime_arch_active_lanes(void) { return __builtin_amdgcn_read_exec(); }
 
+GPUTIME_INLINE void gputime_arch_join_lanes(uint64_t lanes) { (void)lanes; }
+
 GPUTIME_INLINE uint32_t gputime_arch_barrier_word(void) { return gputime_arch_pin(), 0; }
 
 /* It ends the whole wave. The built-in would tell LLVM what <gputime/detail/lock_step.h> hides. */

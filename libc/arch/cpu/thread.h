@@ -28,6 +28,8 @@ GPUTIME_INLINE uint32_t gputime_arch_warp(void) {
 
 GPUTIME_INLINE uint64_t gputime_arch_active_lanes(void) { return 1; }
 
+GPUTIME_INLINE void gputime_arch_join_lanes(uint64_t lanes) { (void)lanes; }
+
 GPUTIME_INLINE uint32_t gputime_arch_barrier_word(void) { return 0; }
 
 GPUTIME_INLINE void gputime_arch_end_thread(void) { gputime_cpu_machine.end_thread(); }

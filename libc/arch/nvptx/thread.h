@@ -47,6 +47,10 @@ GPUTIME_INLINE uint64_t gputime_arch_active_lanes(void) {
   return lanes;
 }
 
+GPUTIME_INLINE void gputime_arch_join_lanes(uint64_t lanes) {
+  __asm__ volatile("bar.warp.sync %0;" : : "r"((uint32_t)lanes) : "memory");
+}
+
 /* ptxas moves nothing across a clock read. Half of one would be a slow read of another kind. */
 GPUTIME_INLINE uint32_t gputime_arch_barrier_word(void) {
   uint64_t cycles = gputime_processor_clock();

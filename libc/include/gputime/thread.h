@@ -6,6 +6,8 @@
 
 /* Each thread.h gives gputime_thread_position(), and for the library's own use:
  *   gputime_arch_lane(), _active_lanes()       this lane, and a mask of those running with it
+ *   gputime_arch_join_lanes(mask)              waits for those lanes, where they can drift apart
+ *   GPUTIME_ARCH_LOCKSTEP                      1 where they cannot, and a warp has several
  *   gputime_arch_sm(), _warp()                 where it runs: numbers below 4096 and 1024
  *   gputime_arch_end_thread()                  leaves the kernel
  *   gputime_arch_barrier_word()                any word; if it is used, no work moves across it
