@@ -75,6 +75,20 @@ device_frameworks_objects_get_the_clock() {
   passes "$here/cuda_test.py"
 }
 
+device_a_check_outlasts_a_trap() {
+  on_nvidia cupy
+  cat >trap_test.py <<'END'
+import cupy, gputime
+SOURCE = """#line 1 "trap.cu"
+#include <gputime/check.h>
+extern "C" __global__ void k() { GPUTIME_EXPECT_EQ(threadIdx.x, 1u); __trap(); }"""
+def test_traps():
+    gputime.watch(cupy.RawKernel(SOURCE, "k", options=(f"-I{gputime.get_include()}",)))((1,), (1,), ())
+END
+  expect 1 "$PYTHON" -m pytest -q --tb=short trap_test.py
+  says '^trap.cu:2: in device code' '^1 failed in'
+}
+
 # example FRAMEWORK NAME
 example() {
   on_nvidia "$1"

@@ -17,7 +17,8 @@ def pytest_runtest_makereport(call: Any) -> Iterator[None]:
         check()
     except (CheckError, Error) as error:
         # What else the test raised most likely followed from the check, and is shown beside it.
-        if not own or isinstance(error, CheckError):
+        # A lost device stays lost, so it fails only bodies that would otherwise pass.
+        if isinstance(error, CheckError) or (not own and call.when == "call"):
             if own:
                 error.__cause__, error.__context__, error.__suppress_context__ = None, own, False
             call.excinfo = pytest.ExceptionInfo.from_current()
