@@ -9,6 +9,8 @@ device_a_long_kernel_follows_a_drifting_counter() {
 
 device_with_manual_sync_a_page_stands_still() { live stands_still; }
 
+device_an_image_that_is_not_attached_makes_up_no_time() { live unattached; }
+
 device_waits_end_in_each_way_and_are_reported() { live waits; }
 
 device_timeouts_outlast_a_trap() {
