@@ -19,6 +19,7 @@ struct launch {
   size_t stack_size;                    /* For each thread, or 0 to leave that to the back end. */
   /* These need a device that offers them. */
   uint32_t shared_bytes; /* Dynamic shared memory for each block. */
+  bool is_guarded;       /* Its last 256 bytes may be cut back to where the GPU checks accesses. */
   uint32_t cluster[3];   /* The blocks in a cluster, or zeros. */
   bool cooperative;      /* All blocks must run at once. */
 };

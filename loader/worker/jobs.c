@@ -10,9 +10,6 @@
 #include "prepare.h"
 #include "worker.h"
 
-/* An NVIDIA GPU notices a write that is further than this past a block's shared memory. */
-#define GUARD_BYTES 256
-
 static const struct result NO_RESULT = {.elapsed = {GPUTIME_UNKNOWN, GPUTIME_UNKNOWN}};
 
 struct work {
@@ -87,7 +84,7 @@ static bool on_result(void *context, const gputime_test_record *record) {
       (struct result){record->failures, record->skips,
                       gputime_page_elapsed(&page, record->start, record->stop, bits), true};
   heed_guard(work, record);
-  if (!can_go_on(work)) return false;
+  if (record->overran || !can_go_on(work)) return false; /* A launch sets the guard afresh. */
   finish_job(work);
   start_job(work);
   return true;
@@ -117,9 +114,10 @@ bool run_grid(struct program *program, const char *kernel, struct launch launch,
 }
 
 static bool launch_test(struct work *work, const char *kernel, struct launch launch,
-                        uint32_t guard_bytes, gputime_error *error) {
-  prepare_guard(&work->program.module, guard_bytes);
-  launch.shared_bytes += guard_bytes;
+                        bool is_guarded, gputime_error *error) {
+  prepare_guard(&work->program.module, is_guarded);
+  launch.is_guarded = is_guarded;
+  launch.shared_bytes += is_guarded ? GPUTIME_GUARD_BYTES : 0;
   uint64_t threads = gputime_volume(launch.shape.blocks) * gputime_volume(launch.shape.threads);
   if (threads == 1) return program_run(&work->program, kernel, launch, error);
 
@@ -141,8 +139,8 @@ static bool run_test(struct work *work, const char *kernel, struct launch launch
   launch.arguments[0] = test->index;
   /* A test that fills the device's shared memory leaves no room for a guard. */
   return (work->runtime.device->max_shared_bytes &&
-          launch_test(work, kernel, launch, GUARD_BYTES, error)) ||
-         launch_test(work, kernel, launch, 0, error);
+          launch_test(work, kernel, launch, true, error)) ||
+         launch_test(work, kernel, launch, false, error);
 }
 
 static void run_job(struct work *work) {

@@ -47,7 +47,8 @@ static void hand_over(struct module *module, gputime_prepared prepared) {
 
 bool prepare(struct module *module, const gputime_test_options *options, gputime_error *error) {
   struct device *device = module->runtime->device;
-  gputime_prepared prepared = {.guard_bytes = module->prepared.guard_bytes};
+  gputime_prepared prepared = {.shared_bytes = options->shared_bytes,
+                               .is_guarded = module->prepared.is_guarded};
   void *gaps[GPUTIME_BUFFERS] = {0};
   bool ok = check_options(device, options, error);
   unprepare(module);
@@ -66,8 +67,8 @@ bool prepare(struct module *module, const gputime_test_options *options, gputime
   return ok;
 }
 
-void prepare_guard(struct module *module, uint32_t bytes) {
+void prepare_guard(struct module *module, bool is_guarded) {
   gputime_prepared prepared = module->prepared;
-  prepared.guard_bytes = bytes;
+  prepared.is_guarded = is_guarded;
   hand_over(module, prepared);
 }

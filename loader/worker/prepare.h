@@ -11,8 +11,8 @@ struct launch launch_of(const gputime_test_options *options, gputime_shape shape
  * if the device cannot serve the options. */
 bool prepare(struct module *module, const gputime_test_options *options, gputime_error *error);
 
-/* Tells it how much of its next launch's shared memory is a guard. */
-void prepare_guard(struct module *module, uint32_t bytes);
+/* Tells it whether its next launch has a guard after its shared memory. */
+void prepare_guard(struct module *module, bool is_guarded);
 
 /* Frees the last buffers. */
 void unprepare(struct module *module);

@@ -40,7 +40,7 @@ static void hear(void *heard, const gputime_failure *failure) {
 static void scribble(int slot_index) {
   gputime_slot *slot = (gputime_slot *)variable.log + slot_index;
   char *bytes = (char *)slot->words;
-  for (size_t i = 0; i < sizeof slot->words; i++) bytes[i] = (char)(1 + random_bits() % 11);
+  for (size_t i = 0; i < GPUTIME_SLOT_WORDS * 8UL; i++) bytes[i] = (char)(1 + random_bits() % 11);
   slot->state = random_bits() % 600 + 1;
 }
 

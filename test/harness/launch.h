@@ -25,7 +25,7 @@ GPUTIME_INLINE void *gputime_buffer(unsigned index) {
 }
 
 /* A GPU does not notice a write a little past the end of shared memory, so the runner adds a guard
- * there. GPUTIME_EACH_GUARD_WORD gives the byte offset of each word, as `at`. */
+ * there. GPUTIME_SHARED_WORD takes an offset in bytes, up to gputime_shared_end(). */
 #if defined(__NVPTX__) || defined(__CUDACC__)
 #ifdef __CUDACC__
 extern __shared__ uint32_t gputime_dynamic_shared[];
@@ -40,6 +40,8 @@ GPUTIME_INLINE uint32_t gputime_shared_end(void) {
   __asm__("mov.u32 %0, %%dynamic_smem_size;" : "=r"(size));
   return size;
 }
+
+GPUTIME_INLINE uint32_t gputime_guard_start(void) { return __gputime_prepared.shared_bytes; }
 #elif defined(__AMDGCN__)
 #define GPUTIME_SHARED_WORD(at) *(volatile __attribute__((address_space(3))) uint32_t *)(at)
 #define GPUTIME_BLOCK_BARRIER()                                                        \
@@ -50,29 +52,34 @@ GPUTIME_INLINE uint32_t gputime_shared_end(void) {
 GPUTIME_INLINE uint32_t gputime_shared_end(void) {
   return ((const uint32_t *)__builtin_amdgcn_dispatch_ptr())[7];
 }
+
+GPUTIME_INLINE uint32_t gputime_guard_start(void) {
+  return gputime_shared_end() - GPUTIME_GUARD_BYTES;
+}
 #endif
 
 #ifdef GPUTIME_SHARED_WORD
 #define GPUTIME_GUARD_PATTERN 0xfff5a3c9U /* A NaN, and as halves or bytes nothing likely. */
-#define GPUTIME_EACH_GUARD_WORD(at)                                                         \
-  _Pragma("unroll 1") for (uint32_t end = gputime_shared_end(),                             \
-                           at = (end - (uint32_t)__gputime_prepared.guard_bytes + 3) & ~3U; \
-                           at + 4 <= end; at += 4)
+
+/* Gives the offset of each of the guard's words as `at`. */
+#define GPUTIME_EACH_GUARD_WORD                                                    \
+  _Pragma("unroll 8") for (uint32_t i = 0, at = (gputime_guard_start() + 3) & ~3U; \
+                           i < GPUTIME_GUARD_BYTES / 4;                            \
+                           i++, at += 4) if (at + 4 <= gputime_shared_end())
 
 /* Every thread of a test's kernel starts with this. */
 GPUTIME_INLINE void gputime_set_guard(void) {
-  GPUTIME_EACH_GUARD_WORD(at) GPUTIME_SHARED_WORD(at) = GPUTIME_GUARD_PATTERN;
+  if (!__gputime_prepared.is_guarded) return;
+  GPUTIME_EACH_GUARD_WORD GPUTIME_SHARED_WORD(at) = GPUTIME_GUARD_PATTERN;
   GPUTIME_BLOCK_BARRIER();
 }
 
-/* Each thread sees its own writes. It mends them, since another test may follow in its kernel. */
+/* Each thread sees its own writes, so this needs no barrier. */
 GPUTIME_INLINE bool gputime_guard_was_written(void) {
-  bool written = false;
-  GPUTIME_EACH_GUARD_WORD(at) if (GPUTIME_SHARED_WORD(at) != GPUTIME_GUARD_PATTERN) {
-    GPUTIME_SHARED_WORD(at) = GPUTIME_GUARD_PATTERN;
-    written = true;
-  }
-  return written;
+  if (!__gputime_prepared.is_guarded) return false;
+  uint32_t changes = 0;
+  GPUTIME_EACH_GUARD_WORD changes |= GPUTIME_SHARED_WORD(at) ^ GPUTIME_GUARD_PATTERN;
+  return changes;
 }
 #else
 GPUTIME_INLINE void gputime_set_guard(void) {}

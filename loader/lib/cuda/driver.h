@@ -62,7 +62,7 @@ extern struct cuda_driver {
   CUDA_FUNCTIONS(DECLARE)
 #undef DECLARE
   /* Null in older drivers: they came with CUDA 11.8 and 12.0. */
-  __typeof__(cuLaunchKernelEx) *cuLaunchKernelEx;
+  CUresult (*cuLaunchKernelEx)(const CUlaunchConfig *, CUfunction, void **, void **);
   CUresult (*cuLibraryGetGlobal)(CUdeviceptr *, size_t *, struct CUlib_st *, const char *);
   CUresult (*cuCtxGetId)(CUcontext, unsigned long long *);
 } cuda_driver;

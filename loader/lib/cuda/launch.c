@@ -5,6 +5,10 @@
 #define PORTABLE_SHARED_BYTES (48 << 10)
 #define PORTABLE_CLUSTER 8
 
+/* Every GPU gives out shared memory in this unit, or half of it, and checks accesses no more
+ * finely. */
+#define SHARED_UNIT 256
+
 static bool has_registers(const struct launch *launch, gputime_error *error) {
   uint64_t threads = gputime_volume(launch->shape.threads);
   int most;
@@ -16,11 +20,12 @@ static bool has_registers(const struct launch *launch, gputime_error *error) {
                most, threads));
 }
 
-static bool has_shared_memory(const struct cuda_device *cuda, const struct launch *launch,
+static bool has_shared_memory(const struct cuda_device *cuda, struct launch *launch,
                               gputime_error *error) {
   int fixed;
   if (!CUDA(cuFuncGetAttribute, &fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, launch->kernel))
     return false;
+  if (launch->is_guarded) launch->shared_bytes -= (fixed + launch->shared_bytes) % SHARED_UNIT;
   uint64_t bytes = (uint64_t)fixed + launch->shared_bytes;
   if (bytes > cuda->device.max_shared_bytes)
     return fail(error, GPUTIME_INVALID,
@@ -63,7 +68,8 @@ static bool start(struct cuda_device *cuda, const struct launch *launch, gputime
   return CUDA(cuLaunchKernelEx, &config, launch->kernel, arguments, NULL);
 }
 
-bool cuda_launch(struct device *device, const struct launch *launch, gputime_error *error) {
+bool cuda_launch(struct device *device, const struct launch *asked, gputime_error *error) {
+  struct launch copy = *asked, *launch = &copy;
   struct cuda_device *cuda = (struct cuda_device *)device;
   return IN_CONTEXT(
       cuda, has_registers(launch, error) && has_shared_memory(cuda, launch, error) &&

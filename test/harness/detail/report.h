@@ -43,7 +43,8 @@ GPUTIME_INLINE uint32_t gputime_post(gputime_slot *slot, uint32_t state, bool wa
 }
 
 GPUTIME_INLINE void gputime_post_failure(uint32_t at, uint32_t state) {
-  gputime_post(gputime_failure_slots() + at / sizeof(gputime_slot), state, GPUTIME_IS_ANSWERED);
+  uint32_t index = at / (uint32_t)sizeof(gputime_slot);
+  gputime_post(gputime_failure_slots() + index, state, GPUTIME_IS_ANSWERED);
 }
 
 /* Adds a piece. Its bytes are the kind's, and then those of `bits` or of the text there. */

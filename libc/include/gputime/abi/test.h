@@ -31,12 +31,15 @@
 
 #define GPUTIME_BUFFERS 8
 
+/* The most that a guard has. On NVIDIA it ends where the GPU itself starts to notice a write. */
+#define GPUTIME_GUARD_BYTES 256
+
 /* What the runner has prepared for the running test, beyond its launch. */
 #define GPUTIME_PREPARED_SYMBOL "__gputime_prepared"
 typedef struct gputime_prepared {
   uint64_t buffers[GPUTIME_BUFFERS]; /* Their addresses, or 0. */
-  /* Dynamic shared memory ends in this many bytes that were not asked for, to catch writes. */
-  uint64_t guard_bytes;
+  uint32_t shared_bytes;             /* The dynamic shared memory that was asked for. */
+  uint32_t is_guarded;               /* 1 if a guard follows that, to catch writes. */
 } gputime_prepared;
 
 /* What may follow the name in TEST(). A shape that is all zeros leaves the choice to the runner. */
