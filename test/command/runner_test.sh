@@ -167,7 +167,7 @@ test_searches_folders() {
 device_loses_nothing_of_100_mb() {
   local last=99999
   [[ -z ${HSA_SIMULATED-} ]] || last=9999
-  expect 1 gputime test "$IMAGES/flood" --gtest_output=xml:r.xml
+  expect 1 gputime test --timeout 800s "$IMAGES/flood" --gtest_output=xml:r.xml
   same "$(grep -E '^[0-9]+$' ../out | cksum)" "$(seq -f %0999.0f 0 $last | cksum)"
   (($(stat -c %s r.xml) < 200000)) || fail "the report holds too much"
   grep -q "0$last\$" r.xml || fail "the report lacks the last line"
