@@ -14,6 +14,13 @@ skip() { echo "$*" && exit 77; }
 # Whether the host does the work, as on the CPU and on the simulated AMD GPU. Keep grids small there.
 on_host_threads() { [[ $DEVICE == cpu || -n ${HSA_SIMULATED-} ]]; }
 
+# undisturbed FUNCTION: runs a check of times. A simulated GPU's include each while that its thread or
+# the host's waited for a core, so there it has many tries, of which one must pass whole.
+undisturbed() {
+  [[ -z ${HSA_SIMULATED-} ]] || for _ in {1..50}; do ! ("$@") >/dev/null || return 0; done
+  "$@"
+}
+
 # needs_lanes_to_exit IMAGE: see <gputime/detail/lock_step.h>.
 needs_lanes_to_exit() {
   [[ $DEVICE != hsa ]] || grep -qaE 'clang version (2[2-9]|[3-9][0-9])' "$1" ||

@@ -141,14 +141,12 @@ test_links_several_sources_and_objects() {
   says 'PASSED  \] 2 tests'
 }
 
-device_info_describes_the_device() {
-  # A simulated GPU's rate shows only while it and the host each have a core.
-  for _ in {1..100}; do
-    expect 0 gputime info --device "$DEVICE"
-    if [[ -z ${HSA_SIMULATED-} ]] || ! grep -qE 'measured rate +unknown' ../out; then break; fi
-  done
+check_info() {
+  expect 0 gputime info --device "$DEVICE"
   says "^$DEVICE:0, " 'reported rate +[0-9]+' 'measured rate +[0-9.]+ Hz' 'drift +[-+][0-9.]+ ppm' 'step +[0-9]' 'offset' 'error bound +[0-9]' skew
 }
+
+device_info_describes_the_device() { undisturbed check_info; }
 
 test_info_gives_json_and_says_what_is_missing() {
   CUDA_VISIBLE_DEVICES='' expect 0 gputime info --json

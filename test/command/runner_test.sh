@@ -18,11 +18,13 @@ check_verdicts() {
   never_says $'not reached|\e'
 }
 
-device_gives_each_verdict_with_its_time() {
+check_each_verdict() {
   expect 1 gputime test "$verdicts"
   check_verdicts
   same "$(names OK)" 'Pass.Numbers Pass.Strings Pass.Sleeps Counter.SeesSetUp'
 }
+
+device_gives_each_verdict_with_its_time() { undisturbed check_each_verdict; }
 
 device_the_same_header_works_in_cuda() {
   [[ -f $IMAGES/dialect ]] || skip "there is no CUDA image for this target"

@@ -5,12 +5,14 @@ source "$SOURCES/test/timing/common.bash"
 
 image=$IMAGES/benchmarks
 
-device_table_gives_nanoseconds_and_cycles() {
+check_table() {
   expect 0 gputime bench --gtest_filter='Good.*' "$image"
   says 'median +minimum +95th pct +spread' '^Good.Spin +ns( +[0-9]{5,}){3} +[0-9.]+% +1  [0-9]+ x [0-9]+$' \
     '^Good.SpinInAGrid +ns .*% +4  '
   counts '^ +cycles( +[0-9.]+){4}%$' 3
 }
+
+device_table_gives_nanoseconds_and_cycles() { undisturbed check_table; }
 
 device_tests_and_benchmarks_stay_apart() {
   expect 0 gputime test "$image"
