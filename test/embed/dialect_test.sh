@@ -82,7 +82,8 @@ test_libraries_export_only_gputime_and_need_only_libc() {
     same "$(grep -v '^gputime_' ../out)" ""
   done
   expect 0 nm -D --undefined-only "$GPUTIME_PREFIX/lib/libgputime.so"
-  never_says ' (_?exit|abort|v?f?printf|f?puts|perror|stdout|stderr)@'
+  # It writes traces, but without these it cannot reach the standard streams.
+  never_says ' (_?exit|abort|(__)?v?d?printf(_chk)?|puts|putchar|perror|stdout|stderr)@'
   expect 0 readelf -d "$GPUTIME_PREFIX/lib/libgputime.so"
   same "$(grep NEEDED ../out | grep -vE '\[(libc|libdl|libpthread|ld-linux.*)\.so')" ""
 }

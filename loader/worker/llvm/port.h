@@ -7,6 +7,7 @@
 #define GPUTIME_LLVM_PORT_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

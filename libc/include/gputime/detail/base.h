@@ -16,7 +16,7 @@
 #define GPUTIME_INLINE static inline __attribute__((device, __always_inline__, __unused__))
 #define GPUTIME_PORTABLE GPUTIME_INLINE __attribute__((host))
 #else
-#define GPUTIME_INLINE static inline __attribute__((__always_inline__, __unused__))
+#define GPUTIME_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
 #define GPUTIME_PORTABLE GPUTIME_INLINE
 #endif
 
