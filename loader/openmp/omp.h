@@ -40,11 +40,31 @@ gputime_live *gputime_omp_live(void) {
 }
 
 /* The page always follows, so nothing else of it need be loaded. */
-GPUTIME_INLINE double gputime_omp_get_wtime(void) {
+GPUTIME_INLINE double gputime_omp_read(void) {
   gputime_page page = GPUTIME_UNSYNCED_PAGE(0, 1);
   page.live = gputime_omp_live();
   return gputime_omp_seconds(gputime_page_now_ns(&page));
 }
+
+#ifdef GPUTIME_GCC_OPENMP
+static __attribute__((__noinline__, __unused__)) double gputime_omp_read_apart(void) {
+  return gputime_omp_read();
+}
+
+/* GCC's NVIDIA back end does not move rare branches aside, so only the glance is inline. */
+GPUTIME_INLINE double gputime_omp_get_wtime(void) {
+  if (GPUTIME_ARCH_ON_HOST) return gputime_omp_read();
+  gputime_live *live = gputime_omp_live();
+  if (!live) return __builtin_nan("");
+  gputime_quick quick = gputime_arch_load_quick(live, GPUTIME_QUICK_MONOTONIC);
+  uint64_t ticks = gputime_fixed_frequency_clock();
+  double now_s = (double)(int64_t)gputime_narrow_product(ticks, quick.rate, quick.base) * 1e-9;
+  if (!gputime_quick_holds(quick, ticks)) now_s = gputime_omp_read_apart();
+  return now_s;
+}
+#else
+GPUTIME_INLINE double gputime_omp_get_wtime(void) { return gputime_omp_read(); }
+#endif
 
 GPUTIME_INLINE double gputime_omp_get_wtick(void) {
   if (GPUTIME_ARCH_ON_HOST) return 1e-9;
