@@ -4,6 +4,9 @@
 
 #include "util.h"
 
+/* A file's bytes, with a zero after them. Dies if it cannot. */
+char *read_file(const char *path, size_t *size);
+
 /* Enough of a file to tell what kind it is. */
 struct file_start {
   size_t size;      /* 0 also if it is missing, unreadable or no regular file. */
@@ -22,6 +25,9 @@ bool is_pipe(const char *path);
 
 /* Whether both paths lead to one regular file. */
 bool is_same_file(const char *a, const char *b);
+
+/* Opens a file for writing, and makes its folders. Dies if it cannot. */
+FILE *create_file(const char *path);
 
 /* Makes an empty file whose name is not yet taken: STEM.EXTENSION, or else STEM_1, STEM_2 and so
  * on. Gives its path. */

@@ -57,12 +57,6 @@ const char *variable(const char *name);
 /* Whether stdout is a terminal that takes escape codes. */
 bool is_terminal(void);
 
-/* A file's bytes, with a zero after them. Dies if it cannot. */
-char *read_file(const char *path, size_t *size);
-
-/* Opens a file for writing, and makes its folders. Dies if it cannot. */
-FILE *create_file(const char *path);
-
 /* FNV-1a, stirred. */
 uint64_t hash_of(const char *bytes, size_t size, uint64_t seed);
 

@@ -1,6 +1,6 @@
 /* bare_cuda IMAGE: the least that a driver-API process does to run something. */
 #include "lib/cuda/driver.h"
-#include "util/util.h"
+#include "util/files.h"
 
 int main(int argc, char **argv) {
   gputime_error storage, *error = &storage;

@@ -6,6 +6,7 @@
 #include "lib/clock/clock.h"
 #include "lib/embed/attach.h"
 #include "lib/now.h"
+#include "util/files.h"
 
 #define SYNCS 500
 #define ROUNDS 5000

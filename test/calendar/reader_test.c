@@ -1,5 +1,6 @@
 /* What the zone reader makes of values of TZ, good and bad. */
 #include "compare.h"
+#include "util/files.h"
 #include "worker/zone/table.h"
 #include "worker/zone/tzif.h"
 #include "worker/zone/zone.h"

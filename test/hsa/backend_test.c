@@ -9,7 +9,7 @@
 
 #include "lib/hsa/gpu.h"
 #include "rig.h"
-#include "util/util.h"
+#include "util/files.h"
 
 #include "check.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "rig.h"
-#include "util/util.h"
+#include "util/files.h"
 
 #define RUNS 40
 #define SPIN_NS (100 * US)

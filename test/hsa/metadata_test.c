@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "lib/hsa/metadata.h"
-#include "util/util.h"
+#include "util/files.h"
 
 #include "check.h"
 

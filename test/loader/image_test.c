@@ -6,6 +6,7 @@
 #include "check.h"
 
 #include "image/image.h"
+#include "util/files.h"
 
 /* Parses a copy that has no spare byte after it, and touches all that the result points to. */
 static bool survives(const char *bytes, size_t size) {
