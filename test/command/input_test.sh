@@ -25,7 +25,7 @@ device_refuses_what_is_no_image() {
 
 device_refuses_an_image_for_another_gpu() {
   [[ $TARGET == sm_90 ]] || skip "this needs an sm_90 GPU"
-  refuses 'bare: it was built for sm_80, and this GPU is sm_90; rebuild' gputime run "$IMAGES/../sm_80/bare" 1
+  refuses 'bare: it was built for sm_80, and this GPU is sm_90a; rebuild' gputime run "$IMAGES/../sm_80/bare" 1
 }
 
 device_refuses_an_impossible_grid() {

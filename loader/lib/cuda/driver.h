@@ -104,7 +104,7 @@ bool cuda_leave(bool result);
 bool cuda_raise_limit(CUlimit limit, size_t size, const char *flag, gputime_error *error);
 
 /* From launch.c: the back end's launch(). */
-bool cuda_launch(struct device *device, const struct launch *launch, gputime_error *error);
+bool cuda_launch(struct device *device, const struct launch *asked, gputime_error *error);
 
 /* From stamps.c. The first two go around a launch, with the context current. */
 bool cuda_stamp_start(struct cuda_device *cuda, gputime_error *error);
