@@ -2,6 +2,7 @@
 # that vendor and an image takes only what it calls.
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(APPEND sources ../startup/no_main.c)
+set(sources_amdgcn arch/amdgcn/stack.c)
 
 set(any_gpu_nvptx -march=)
 set(any_gpu_amdgcn -Xclang -mcode-object-version=none)
@@ -25,7 +26,7 @@ foreach(arch cpu nvptx amdgcn)
   set(flags ${GPUTIME_FLAGS_${arch}} ${any_gpu_${arch}} -ffreestanding -flto -c)
   set(folder ${GPUTIME_PREFIX}/lib/gputime/${arch})
   set(objects)
-  foreach(source IN LISTS sources)
+  foreach(source IN LISTS sources sources_${arch})
     string(MAKE_C_IDENTIFIER ${source} name)
     list(APPEND objects ${CMAKE_CURRENT_BINARY_DIR}/${arch}/${name}.o)
     gputime_device_compile(${CMAKE_CURRENT_BINARY_DIR}/${arch}/${name}.o ${source} ${flags}

@@ -73,7 +73,7 @@ static bool compile_object(void *context, size_t i) {
 static bool assemble(const struct build *build, const char *ptx, const char *output) {
   rewrite_ptx(ptx, set_launch_bounds);
   rewrite_ptx(ptx, pool_literals);
-  rewrite_ptx(ptx, guard_stack);
+  rewrite_ptx(ptx, guard_nvidia_stack);
   rewrite_ptx(ptx, hide_call_targets);
   char *source = read_file(ptx, &(size_t){0});
   strings command = {0};
@@ -84,6 +84,32 @@ static bool assemble(const struct build *build, const char *ptx, const char *out
     ADD(command, "-lineinfo");
   free(source);
   return run_program(command, NULL, CUDA_CURE);
+}
+
+/* Links an AMD image again if its stack needs a guard, from the optimized code that lld has left.
+ */
+static bool guard_amd_image(const struct build *build, const strings *arguments,
+                            const char *image) {
+  const char *plain = scratch_path(".ll"), *guarded = scratch_path(".ll");
+  strings command = {0};
+  ADD(command, llvm_tool("llvm-dis"), WORD("%s.0.5.precodegen.bc", image), "-o", plain);
+  if (!run_program(command, NULL, "install LLVM's tools")) return false;
+  char *ir = read_file(plain, &(size_t){0});
+  FILE *out = create_file(guarded);
+  bool is_guarded = guard_amd_stack(ir, out);
+  close_file(out, guarded);
+  free(ir);
+  if (!is_guarded) return true;
+
+  command = start_command(build);
+  ADD(command, "-nostdlib", "-fuse-ld=lld", "-Xclang", "-disable-llvm-passes", "-Wl,--lto-O0", "-o",
+      image, guarded, our_file("amdgcn/libc.a"));
+  EACH (word, *arguments) /* What acts on machine code, or is that already. */
+    if (after(*word, "-Wl,--wrap") || after(*word, "-Wl,--defsym") ||
+        (is_input(arguments, word) && after(file_start(*word).bytes, "\177ELF")))
+      PUSH(command, *word);
+  build->target->add_link_flags(&command);
+  return run_program(command, NULL, CLANG_CURE);
 }
 
 /* `arguments` are the user's, in their order, with an object in each source's place. */
@@ -104,9 +130,12 @@ static bool link_image(struct build *build, const strings *arguments, const char
   add_list(&command, arguments);
   ADD(command, WORD("%s/libc.a", library));
   build->target->add_link_flags(&command);
-  return run_program(command, NULL, CLANG_CURE) &&
-         (build->target->links_to_ptx ? assemble(build, linked, output)
-                                      : check_archives(&build->tests, dependencies));
+  bool is_amd = build->target->backend == &hsa_backend;
+  if (is_amd) ADD(command, "-Wl,--save-temps=precodegen");
+  if (!run_program(command, NULL, CLANG_CURE)) return false;
+  if (build->target->links_to_ptx) return assemble(build, linked, output);
+  return check_archives(&build->tests, dependencies) &&
+         (!is_amd || guard_amd_image(build, arguments, output));
 }
 
 /* Checks a new image as the loader will, notes its needs in it, and puts it in its place. */

@@ -8,6 +8,12 @@
 
 #define KERNEL_ARGUMENTS 6
 
+/* For each thread of a kernel whose stack has no bound. NVIDIA's driver sets that much aside for
+ * each thread that the GPU can hold: 8 GiB on an H100. AMD's is what LLVM assumed for such kernels
+ * until code object version 5 left the choice to the loader. */
+#define USUAL_NVIDIA_STACK (32 << 10)
+#define USUAL_AMD_STACK (16 << 10)
+
 /* The message for a fault of that kind. It takes the size of the stack in KiB. */
 #define STACK_OVERFLOW "stack overflow: a thread needs more than %zu KiB; give a larger --stack"
 

@@ -6,10 +6,15 @@
 #include "events.h"
 #include "lib/embed/attach.h"
 
+uint64_t guarded_stack_size(const struct runtime *runtime) {
+  if (runtime->stack_size) return runtime->stack_size;
+  return runtime->device->backend == &cuda_backend ? USUAL_NVIDIA_STACK : USUAL_AMD_STACK;
+}
+
 void module_give_up(const struct module *module, const gputime_error *error) {
   const struct runtime *runtime = module->runtime;
   if (__atomic_load_n(runtime->mailbox.overflowed, __ATOMIC_ACQUIRE))
-    worker_end(EVENT_CRASHED, 0, text(STACK_OVERFLOW, (runtime->stack_size ?: NVIDIA_STACK) >> 10));
+    worker_end(EVENT_CRASHED, 0, text(STACK_OVERFLOW, guarded_stack_size(runtime) >> 10));
   if (error->status == GPUTIME_FAULT) worker_end(EVENT_CRASHED, 0, error->message);
   worker_end(EVENT_REFUSED, 0, text("%s: %s", module->image->path, error->message));
 }

@@ -5,10 +5,6 @@
 
 #include "runtime.h"
 
-/* For an NVIDIA image that recurses. The driver sets this much aside for each thread that the GPU
- * can hold: 8 GiB on an H100. */
-#define NVIDIA_STACK (32 << 10)
-
 struct module {
   struct runtime *runtime;
   const struct image *image;
@@ -24,6 +20,9 @@ struct module {
 
 void module_load(struct module *module, struct runtime *runtime, const struct image *image);
 void module_unload(struct module *module);
+
+/* The bytes that a thread may use in an image that has a gputime_stack. */
+uint64_t guarded_stack_size(const struct runtime *runtime);
 
 /* Ends the worker, with the device's fault or its refusal as the cause. */
 _Noreturn void module_give_up(const struct module *module, const gputime_error *error);

@@ -99,7 +99,7 @@ static void supply_stack(struct module *module) {
   gputime_stack stack;
   module_read(module, GPUTIME_STACK_SYMBOL, &stack, sizeof stack);
   stack.overflowed = (uintptr_t)module->runtime->mailbox.overflowed;
-  stack.size = module->stack_size ?: NVIDIA_STACK;
+  stack.size = guarded_stack_size(module->runtime);
   module_write(module, GPUTIME_STACK_SYMBOL, &stack, sizeof stack);
   module->stack_size = stack.size + stack.margin;
 }
@@ -115,7 +115,8 @@ static void supply_llvm(struct module *module) {
   struct llvm_client client = {1, &port->host_flag, &port->device_flag, &port->lanes,
                                port->packets};
   module_write(module, LLVM_CLIENT_SYMBOL, &client, sizeof client);
-  if (device->backend == &cuda_backend && !module->stack_size) module->stack_size = NVIDIA_STACK;
+  if (device->backend == &cuda_backend && !module->stack_size)
+    module->stack_size = USUAL_NVIDIA_STACK;
 
   uint64_t slabs = (module->runtime->heap_size + LLVM_SLAB - 1) / LLVM_SLAB;
   uint64_t heap = reserve_heap(module, (slabs + 1) * LLVM_SLAB);

@@ -43,7 +43,6 @@ device_stack_suits_ordinary_recursion() {
 }
 
 device_stack_overflow_is_reported_as_one() {
-  [[ $DEVICE != hsa ]] || skip "an AMD GPU has no guard on its stacks"
   for how in direct pointer array; do
     expect 134 gputime run --stack 16K --threads 2 "$IMAGES/stack" "$how" 3000
     warns 'stack overflow: a thread needs more than 16 KiB; give a larger --stack'
@@ -52,21 +51,36 @@ device_stack_overflow_is_reported_as_one() {
   warns 'stack overflow'
 }
 
-test_only_an_image_that_may_overflow_is_guarded() {
+# guarded TARGET SOURCE [FLAG...]: prints whether an image whose main calls f() has stack checks.
+guarded() {
+  printf '#include <stdlib.h>\n#define F [[gnu::noinline]] static int\n%s\n' "$2" >a.c
+  echo 'int main(int n, char **) { return f(n); }' >>a.c
+  gputime cc --target "$1" -o a a.c "${@:3}" || return
+  grep -qa __gputime_stack a && echo yes || echo no
+}
+
+only_what_may_overflow_is_guarded() {
+  same "$(guarded "$1" 'F g(int n) { return n * n; } F f(int n) { return g(n) / g(n + 1); }')" no
+  same "$(guarded "$1" 'F f(int n) { return n ? 7 / f(n - 1) : 1; }')" yes
+  same "$(guarded "$1" 'F f(int n) { return n ? 7 / f(n - 1) : 1; }' -O0 -g)" yes
+  same "$(guarded "$1" 'F f(int); F g(int n) { return 7 / f(n); } F f(int n) { return n ? 5 / g(n - 1) : 1; }')" yes
+  same "$(guarded "$1" 'F f(int); int (*volatile p)(int) = f; F f(int n) { return n ? 7 / p(n - 1) : 1; }')" yes
+  same "$(guarded "$1" 'F f(int n) { volatile char *a = alloca(n); return a[n / 2] = 1; }')" yes
+}
+
+test_only_an_nvidia_image_that_may_overflow_is_guarded() {
   command -v ptxas >/dev/null || skip "there is no ptxas"
-  guarded() {
-    printf '#include <stdlib.h>\n#define F [[gnu::noinline]] static int\n%s\n' "$1" >a.c
-    echo 'int main(int n, char **) { return f(n); }' >>a.c
-    gputime cc --target sm_90 -o a a.c "${@:2}" && grep -ca __gputime_stack a >/dev/null && echo yes || echo no
-  }
-  same "$(guarded 'F g(int n) { return n * n; } F f(int n) { return g(n) / g(n + 1); }')" no
-  same "$(guarded 'F g(int n) { return n; } int (*volatile p)(int) = g; F f(int n) { return p(n) + 1; }')" no
-  same "$(guarded 'F f(int n) { return n ? 7 / f(n - 1) : 1; }')" yes
-  same "$(guarded 'F f(int n) { return n ? 7 / f(n - 1) : 1; }' -O0 -g)" yes
-  same "$(guarded 'F f(int n) { __asm__("\n{\n}\n"); return n ? 7 / f(n - 1) : 1; }')" yes
-  same "$(guarded 'F f(int); F g(int n) { return 7 / f(n); } F f(int n) { return n ? 5 / g(n - 1) : 1; }')" yes
-  same "$(guarded 'F f(int); int (*volatile p)(int) = f; F f(int n) { return n ? 7 / p(n - 1) : 1; }')" yes
-  same "$(guarded 'F f(int n) { volatile char *a = alloca(n); return a[n / 2] = 1; }')" yes
+  only_what_may_overflow_is_guarded sm_90
+  same "$(guarded sm_90 'F g(int n) { return n; } int (*volatile p)(int) = g; F f(int n) { return p(n) + 1; }')" no
+  same "$(guarded sm_90 'F f(int n) { __asm__("\n{\n}\n"); return n ? 7 / f(n - 1) : 1; }')" yes
+}
+
+test_only_an_amd_image_that_may_overflow_is_guarded() {
+  only_what_may_overflow_is_guarded gfx90a
+  same "$(guarded gfx90a 'F f(int n) { volatile struct { int i; long l; } a[n][3]; return a[n / 2][1].i = 1; }')" yes
+  # The second link must keep what the first did to names.
+  same "$(guarded gfx90a 'int __real_rand(void); int __wrap_rand(void) { return __real_rand() + 1; }
+    F f(int n) { return n ? rand() / f(n - 1) : 1; }' -Wl,--wrap=rand)" yes
 }
 
 device_cxx_builds_and_destroys_objects() {

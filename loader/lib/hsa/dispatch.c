@@ -5,10 +5,6 @@
 
 #include "gpu.h"
 
-/* For each lane of a kernel that recurses or calls through a pointer. It is what LLVM assumed for
- * such kernels until code object version 5 left the choice to the loader. */
-#define DYNAMIC_STACK_BYTES (16 << 10)
-
 /* A wave of 64 lanes may have just under 8 MiB, and a kernel has a frame of its own. */
 #define LARGEST_STACK_BYTES (120 << 10)
 
@@ -74,7 +70,7 @@ bool dispatch_prepare(struct gpu *gpu, const struct launch *launch,
       .grid_size_z = blocks[2] * threads[2],
       .private_segment_size =
           kernel->private_bytes +
-          (kernel->dynamic_stack ? (uint32_t)(launch->stack_size ?: DYNAMIC_STACK_BYTES) : 0),
+          (kernel->dynamic_stack ? (uint32_t)(launch->stack_size ?: USUAL_AMD_STACK) : 0),
       .group_segment_size = (uint32_t)shared_bytes,
       .kernel_object = kernel->object,
       .kernarg_address = gpu->buffers->kernargs,

@@ -35,7 +35,7 @@ GPUTIME_PORTABLE uint64_t gputime_volume(const uint32_t size[3]) {
 /* The heap: a region whose first word is its size, which is a multiple of 16. */
 #define GPUTIME_HEAP_SYMBOL "__gputime_heap"
 
-/* `gputime cc` adds one of these to an NVIDIA image that recurses. */
+/* `gputime cc` adds one of these to a GPU image whose stack has no bound. */
 #define GPUTIME_STACK_SYMBOL "__gputime_stack"
 typedef struct gputime_stack {
   uint64_t overflowed; /* The address of a word on the host, which a thread sets before it traps. */

@@ -1,0 +1,30 @@
+/* The check that `gputime cc` adds to an AMD image whose stack has no bound. */
+#include <gputime/abi/launch.h>
+#include <gputime/detail/arch.h>
+
+/* The 32-bit word of an HSA dispatch packet that has each lane's bytes of stack. */
+#define STACK_SIZE_WORD 6
+
+GPUTIME_GLOBAL gputime_stack __gputime_stack;
+
+#define ON_STACK __attribute__((address_space(5)))
+
+/* A stack grows upwards from address 0. The size comes as an offset from null. */
+void __gputime_check_alloca(ON_STACK char *start, const char *size) {
+  __attribute__((address_space(4))) const uint32_t *packet = __builtin_amdgcn_dispatch_ptr();
+  if (__builtin_elementwise_add_sat((uint64_t)(uint32_t)start, (uint64_t)size) <=
+      packet[STACK_SIZE_WORD])
+    return;
+  __atomic_store_n((uint64_t *)__gputime_stack.overflowed, 1, __ATOMIC_RELAXED);
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  __builtin_trap();
+}
+
+/* A function saves registers before it calls this. The frame here is a margin for the next one to
+ * do so, which the compiler counts wherever it sizes a stack itself. */
+[[gnu::flatten]] void __gputime_check_frame(void) {
+  char margin[1024];
+  ON_STACK char *start = (ON_STACK char *)margin;
+  __asm__ volatile("" : "+v"(start));
+  __gputime_check_alloca(start, (const char *)sizeof margin);
+}
