@@ -4,18 +4,20 @@
 
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <gputime/detail/base.h>
 
-/* Through a pipe, since emulators and some containers refuse process_vm_readv(). */
+/* Through a pipe, since emulators and some containers refuse process_vm_readv(). It may read past
+ * the end of an object, which write() would report in a program that has AddressSanitizer. */
 static inline bool peek_host(void *to, const void *from, size_t size) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC)) return false;
   bool ok = true;
   for (size_t done = 0; ok && done < size; done += PIPE_BUF) {
     size_t part = size - done < PIPE_BUF ? size - done : PIPE_BUF;
-    ok = write(ends[1], (const char *)from + done, part) == (ssize_t)part &&
+    ok = syscall(SYS_write, ends[1], (const char *)from + done, part) == (ssize_t)part &&
          read(ends[0], (char *)to + done, part) == (ssize_t)part;
   }
   close(ends[0]);
