@@ -52,10 +52,10 @@ typedef struct gputime_test_options {
   uint64_t buffers[GPUTIME_BUFFERS];      /* The sizes of those that gputime_buffer() gives. */
 
   /* Only for benchmarks. */
-  bool cold;                       /* Each iteration finds other data in the cache. */
-  bool in_kernel;                  /* Loop inside one launch, though there are many blocks. */
+  uint8_t cold;                    /* Each iteration finds other data in the cache. */
+  uint8_t in_kernel;               /* Loop inside one launch, though there are many blocks. */
   double bytes, items, operations; /* In one iteration of the whole grid, or 0. */
-  bool swept;                      /* BENCH_SWEEP() sets this, and... */
+  uint8_t swept;                   /* BENCH_SWEEP() sets this, and... */
   int64_t param;                   /* ...the value that goes at the end of the name. */
 } gputime_test_options;
 
