@@ -43,8 +43,6 @@ test_inherited_settings_change_nothing() {
 }
 
 device_a_huge_grid_fails_only_its_own_test() {
-  # A sanitizer would stop the worker for asking.
-  export ASAN_OPTIONS=${ASAN_OPTIONS-}:allocator_may_return_null=1 TSAN_OPTIONS=${TSAN_OPTIONS-}:allocator_may_return_null=1
   expect 1 gputime test "$IMAGES/huge"
   says 'no room for [0-9]+ bytes' 'FAILED  \] Huge.HasNoRoom' 'OK \] Huge.Follows'
 }

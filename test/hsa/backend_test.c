@@ -170,7 +170,12 @@ CASE(a_long_wait_sleeps_and_then_gives_up) {
   SUCCEEDS(hsa_backend.wait(rig.device, UINT64_MAX, &rig.error));
 }
 
+/* After a memory fault the back end frees nothing, since ROCr might then wait for ever. */
+static bool is_ruined;
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void) { return is_ruined; }
+
 CASE(nothing_hangs_after_a_fault) {
+  is_ruined = true;
   open_rig();
   FAILS(rig_run(&rig, "stores", (struct launch){.arguments = {0x1234}}), GPUTIME_FAULT,
         "page at 0x1000");

@@ -90,12 +90,16 @@ device_a_crash_leaves_a_whole_trace() {
   holds trace.json viewable 'events("test") | map(.args.verdict) == ["failed", "failed"]' 'names("span") == ["failing"]'
 }
 
-# The program prints its own clock on each side of the span.
+# The program prints its own clock on each side of the span. A clock that follows bends towards the
+# best line, by which the trace is written; one that does not is that line.
 device_a_program_is_traced_on_the_hosts_clock() {
-  expect 3 gputime run --trace trace.json "$image" exit
-  read -r before after <../out
-  holds trace.json 'names("launch") == ["_begin", "_start"]' \
-    "nest(events(\"span\"); [{from: $before, to: $after}]; 1)" 'events("span")[0].dur >= 2000'
+  for run in '1 --no-follow' '.otherData.error_ns'; do
+    read -r slack flag <<<"$run"
+    expect 3 gputime run ${flag:+"$flag"} --trace trace.json "$image" exit
+    read -r before after <../out
+    holds trace.json 'names("launch") == ["_begin", "_start"]' \
+      "nest(events(\"span\"); [{from: $before, to: $after}]; $slack)" 'events("span")[0].dur >= 2000'
+  done
 }
 
 device_untraced_spans_do_nothing() {
