@@ -35,15 +35,23 @@ device_heap_notices_a_second_free() {
   warns 'free\(\): this memory is not in use'
 }
 
+find_ways() {
+  expect 0 gputime run "$IMAGES/stack"
+  says '^direct pointer'
+  ways=$(<../out)
+}
+
 device_stack_suits_ordinary_recursion() {
-  for how in direct pointer array; do
+  find_ways
+  for how in $ways; do
     expect 0 gputime run --threads 3 "$IMAGES/stack" "$how" 120
     expect 0 gputime run --stack 100K "$IMAGES/stack" "$how" 700
   done
 }
 
 device_stack_overflow_is_reported_as_one() {
-  for how in direct pointer array; do
+  find_ways
+  for how in $ways; do
     expect 134 gputime run --stack 16K --threads 2 "$IMAGES/stack" "$how" 3000
     warns 'stack overflow: a thread needs more than 16 KiB; give a larger --stack'
   done
