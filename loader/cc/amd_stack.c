@@ -88,7 +88,8 @@ bool guard_amd_stack(const char *ir, FILE *out) {
   for (const char *line = ir, *end; *line; line = end + !!*end) {
     end = strchrnul(line, '\n');
     if (after(line, "define ")) {
-      needs_check = !has(line, end, " amdgpu_kernel ");
+      needs_check = !has(line, end, " amdgpu_kernel ") && !has(line, end, CHECK_FRAME) &&
+                    !has(line, end, CHECK_ALLOCA);
       is_first_block = true;
     } else if (line == end) {
       is_first_block = false;
@@ -103,8 +104,9 @@ bool guard_amd_stack(const char *ir, FILE *out) {
     fprintf(out, "%.*s\n", (int)(end - line), line);
     if (grows_frame(line, end, is_first_block)) check_alloca(line, allocas++, out);
   }
-  fputs("declare hidden " CHECK_FRAME "()\ndeclare hidden " CHECK_ALLOCA
-        "(ptr addrspace(5), ptr)\n",
-        out);
+  /* A link that keeps the whole library has them already. */
+  if (!strstr(ir, CHECK_FRAME)) fputs("declare hidden " CHECK_FRAME "()\n", out);
+  if (!strstr(ir, CHECK_ALLOCA))
+    fputs("declare hidden " CHECK_ALLOCA "(ptr addrspace(5), ptr)\n", out);
   return allocas || calls_without_bound(ir);
 }

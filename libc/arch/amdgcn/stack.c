@@ -9,22 +9,26 @@ GPUTIME_GLOBAL gputime_stack __gputime_stack;
 
 #define ON_STACK __attribute__((address_space(5)))
 
-/* A stack grows upwards from address 0. The size comes as an offset from null. */
-void __gputime_check_alloca(ON_STACK char *start, const char *size) {
+/* A stack grows upwards from address 0. */
+GPUTIME_INLINE void check(ON_STACK char *start, uint64_t size) {
   __attribute__((address_space(4))) const uint32_t *packet = __builtin_amdgcn_dispatch_ptr();
-  if (__builtin_elementwise_add_sat((uint64_t)(uint32_t)start, (uint64_t)size) <=
-      packet[STACK_SIZE_WORD])
+  if (__builtin_elementwise_add_sat((uint64_t)(uint32_t)start, size) <= packet[STACK_SIZE_WORD])
     return;
   __atomic_store_n((uint64_t *)__gputime_stack.overflowed, 1, __ATOMIC_RELAXED);
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
   __builtin_trap();
 }
 
+/* The size comes as an offset from null. */
+[[gnu::noinline]] void __gputime_check_alloca(ON_STACK char *start, const char *size) {
+  check(start, (uint64_t)size);
+}
+
 /* A function saves registers before it calls this. The frame here is a margin for the next one to
  * do so, which the compiler counts wherever it sizes a stack itself. */
-[[gnu::flatten]] void __gputime_check_frame(void) {
+[[gnu::noinline]] void __gputime_check_frame(void) {
   char margin[1024];
   ON_STACK char *start = (ON_STACK char *)margin;
   __asm__ volatile("" : "+v"(start));
-  __gputime_check_alloca(start, (const char *)sizeof margin);
+  check(start, sizeof margin);
 }

@@ -52,10 +52,10 @@ typedef struct gputime_test_options {
   uint64_t buffers[GPUTIME_BUFFERS];      /* The sizes of those that gputime_buffer() gives. */
 
   /* Only for benchmarks. */
-  uint8_t cold;                    /* Each iteration finds other data in the cache. */
-  uint8_t in_kernel;               /* Loop inside one launch, though there are many blocks. */
+  unsigned char cold;              /* Each iteration finds other data in the cache. */
+  unsigned char in_kernel;         /* Loop inside one launch, though there are many blocks. */
   double bytes, items, operations; /* In one iteration of the whole grid, or 0. */
-  uint8_t swept;                   /* BENCH_SWEEP() sets this, and... */
+  unsigned char swept;             /* BENCH_SWEEP() sets this, and... */
   int64_t param;                   /* ...the value that goes at the end of the name. */
 } gputime_test_options;
 
