@@ -1,6 +1,7 @@
 /* From machine code to struct instruction, by way of the text of LLVM's disassembler. So the
  * simulator knows no encodings, and one parser serves every family. */
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,7 +19,11 @@ void disassembler_open(void) {
                                       "LLVMInitializeAMDGPUTargetMC",
                                       "LLVMInitializeAMDGPUDisassembler"};
   if (disassemble || chip.id < 0x800) return; /* LLVM has no disassembler for gfx7. */
-  void *llvm = dlopen(LIBLLVM, RTLD_LAZY);
+  /* HIP may have loaded another build of this version, and two would share their static objects. */
+  char path[PATH_MAX];
+  void *llvm =
+      realpath(LIBLLVM, path) ? dlopen(strrchr(path, '/') + 1, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  if (!llvm) llvm = dlopen(LIBLLVM, RTLD_LAZY);
   if (!llvm) {
     fprintf(stderr, "simulated GPU: %s\n", dlerror());
     abort();
