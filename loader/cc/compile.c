@@ -104,8 +104,9 @@ static bool guard_amd_image(const struct build *build, const strings *arguments,
   command = start_command(build);
   ADD(command, "-nostdlib", "-fuse-ld=lld", "-Xclang", "-disable-llvm-passes", "-Wl,--lto-O0", "-o",
       image, guarded, our_file("amdgcn/libc.a"));
-  EACH (word, *arguments) /* What acts on machine code, or is that already. */
+  EACH (word, *arguments) /* What names symbols, or is machine code already. */
     if (after(*word, "-Wl,--wrap") || after(*word, "-Wl,--defsym") ||
+        after(*word, "-Wl,--undefined") ||
         (is_input(arguments, word) && after(file_start(*word).bytes, "\177ELF")))
       PUSH(command, *word);
   build->target->add_link_flags(&command);
