@@ -18,21 +18,23 @@ device_timeouts_outlast_a_trap() {
   live trap
 }
 
+# A simulated GPU's syncs are so coarse that seconds of drift add little to the bound.
 device_the_command_keeps_a_long_kernel_in_step() {
   expect 0 gputime run "$IMAGES/long_run"
-  read -r bound held_bound _ <../out
-  same "$((bound < held_bound / 2))" 1
+  read -r bound held_bound synced_later _ <../out
+  same "$((synced_later > 500000000))" 1
+  [[ -n ${HSA_SIMULATED-} ]] || same "$((bound < held_bound / 2))" 1
 }
 
-# The first page, which knows nothing of the drift, gains 400 ppm of 1.5 s on the clock.
 test_the_command_follows_a_drifting_counter() {
   expect 0 gputime run --calibrate off --sim drift_ppm=400 "$IMAGES/long_run"
-  read -r bound _ gained <../out
-  same "$((bound < 100000 && gained > 500000))" 1
+  read -r bound _ synced_later gained <../out
+  local ppm=$((gained * 1000000 / synced_later))
+  same "$((bound < 100000 && synced_later > 500000000 && ppm > 330 && ppm < 470))" 1
 }
 
 device_the_command_can_be_told_not_to_follow() {
   expect 0 gputime run --no-follow "$IMAGES/long_run"
-  read -r bound held_bound gained <../out
-  same "$((bound > held_bound / 2 && gained <= 0))" 1
+  read -r _ _ synced_later gained <../out
+  same "$synced_later $gained" "0 0"
 }
