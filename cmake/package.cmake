@@ -3,8 +3,9 @@
 
 include(CMakePackageConfigHelpers)
 set(cmake_folder ${GPUTIME_PREFIX}/lib/cmake/gputime)
+# Sources keep working from one release to the next, so a project that asks for 0.1 may have 0.2.
 write_basic_package_version_file(${cmake_folder}/gputime-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY SameMajorVersion)
 configure_file(cmake/package/toolchain.cmake.in ${cmake_folder}/toolchain.cmake @ONLY)
 install(FILES cmake/package/gputime-config.cmake cmake/gputime-functions.cmake
   ${cmake_folder}/gputime-config-version.cmake ${cmake_folder}/toolchain.cmake
@@ -18,8 +19,9 @@ endforeach()
 
 install(FILES docs/gputime.1 DESTINATION share/man/man1)
 install(FILES LICENSE DESTINATION share/doc/gputime RENAME copyright)
-install(DIRECTORY docs/ DESTINATION share/doc/gputime FILES_MATCHING PATTERN *.md)
-install(DIRECTORY examples DESTINATION share/doc/gputime)
+# The manual is laid out as in the checkout, so that its links work.
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/gputime)
+install(DIRECTORY docs examples DESTINATION share/doc/gputime PATTERN gputime.1 EXCLUDE)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)

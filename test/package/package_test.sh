@@ -25,6 +25,8 @@ test_find_package_works_in_a_moved_prefix() {
   install_and_move
   expect 1 grep -rlF -e "$SOURCES" -e "$GPUTIME_PREFIX" "$prefix"/lib/{cmake,pkgconfig}
   same "$(find "$prefix" -type l -lname '/*')" ""
+  [[ -f $prefix/share/doc/gputime/docs/trace.svg && -f $prefix/share/doc/gputime/README.md ]] ||
+    fail "the manual is not whole"
   consumer_passes "-DCMAKE_PREFIX_PATH=$prefix"
 }
 
@@ -43,6 +45,11 @@ test_gtest_discover_tests_works_through_the_toolchain_file() {
   expect 8 ctest --test-dir build
   says 'Sleep.LastsAsLongAsAsked \.* +Passed' 'Twice.Doubles \.* +Passed' \
     'Twice.FailsOnPurpose \(Failed\)' 'Twice.Skips \(Skipped\)' ' 1 tests failed out of 7$'
+
+  # A changed header must reach the tests, or they would pass on stale code.
+  sed -i 's/FACTOR 2/FACTOR 3/' cross/twice.h
+  expect 0 cmake --build build
+  expect 8 ctest --test-dir build -R Twice.Doubles
 }
 
 test_toolchain_file_builds_for_gpus() {
@@ -60,7 +67,7 @@ test_toolchain_file_builds_for_gpus() {
 }
 
 test_fetch_content_builds_it_with_gcc() {
-  mkdir origin && cp -r "$SOURCES"/{CMakeLists.txt,LICENSE,cmake,docs,examples,libc,loader,startup,test} origin
+  mkdir origin && cp -r "$SOURCES"/{CMakeLists.txt,LICENSE,*.md,cmake,docs,examples,libc,loader,startup,test} origin
   expect 0 git -C origin init -b main
   expect 0 git -C origin add .
   expect 0 git -C origin -c user.name=test -c user.email=test@localhost commit -m test

@@ -1,6 +1,6 @@
 # An ordinary project, which knows nothing of gputime's CMake package.
 cmake_minimum_required(VERSION 3.25)
-project(cross C)
+project(cross C CXX)
 
 include(CheckSymbolExists)
 include(GoogleTest)
@@ -13,6 +13,7 @@ if(NOT HAVE_CLOCK_GETTIME OR HAVE_FORK)
 endif()
 
 add_library(twice STATIC twice.c)
-add_executable(tests timing_test.c twice_test.c)
+target_compile_features(twice PRIVATE c_std_11)
+add_executable(tests timing_test.c twice_test.cpp)
 target_link_libraries(tests PRIVATE twice)
 gtest_discover_tests(tests DISCOVERY_TIMEOUT 120)

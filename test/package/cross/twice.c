@@ -1,1 +1,3 @@
-int twice(int x) { return 2 * x; }
+#include "twice.h"
+
+int twice(int x) { return FACTOR * x; }

@@ -1,6 +1,6 @@
 #include <gputime/test.h>
 
-int twice(int x);
+extern "C" int twice(int x);
 
 TEST(Twice, Doubles) { EXPECT_EQ(twice(2), 4); }
 
