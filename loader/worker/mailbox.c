@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cpu/lanes.h"
 #include "events.h"
 #include "lib/now.h"
 #include "printf.h"
@@ -148,34 +149,62 @@ static bool serve_llvm(struct mailbox *mailbox) {
   llvm_answer(&mailbox->llvm, mailbox);
   pthread_mutex_unlock(&mailbox->lock);
   events_flush();
+  mailbox->active_ns = now_ns();
   return true;
 }
 
-static bool serve_slot(struct mailbox *mailbox, int index) {
+static uint32_t state_of(const gputime_slot *slot) {
+  return (uint32_t)__atomic_load_n(&slot->state, __ATOMIC_ACQUIRE);
+}
+
+/* Takes the part of a letter that is in the slot, if any, and hands the slot back. The lock must be
+ * held. */
+static void serve_slot(struct mailbox *mailbox, int index) {
   gputime_slot *slot = &mailbox->slots[index];
   struct desk *desk = &mailbox->desks[index];
-  uint32_t state = (uint32_t)__atomic_load_n(&slot->state, __ATOMIC_ACQUIRE), reply = 0;
-  if (!state) return false;
+  uint32_t state = state_of(slot), reply = 0;
+  if (!state) return;
   for (uint32_t i = 0; i < (state & ~GPUTIME_MORE) && i < GPUTIME_SLOT_WORDS; i++)
     PUSH(desk->words, slot->words[i]);
   if (!(state & GPUTIME_MORE)) {
-    pthread_mutex_lock(&mailbox->lock);
     reply = (uint32_t)answer(mailbox, &desk->words, index);
-    pthread_mutex_unlock(&mailbox->lock);
     desk->words.count = 0;
     events_flush(); /* Before the thread goes on, for on the CPU it may take the process down. */
   }
+  mailbox->active_ns = now_ns();
   __atomic_store_n(&slot->state, (uint64_t)reply << 32, __ATOMIC_RELEASE);
+}
+
+/* Returns whether any slot held a letter. */
+static bool serve_slots(struct mailbox *mailbox) {
+  bool found = false;
+  for (int i = 0; i < MAILBOX_SLOTS; i++) {
+    if (!state_of(&mailbox->slots[i])) continue;
+    found = true;
+    pthread_mutex_lock(&mailbox->lock);
+    serve_slot(mailbox, i);
+    pthread_mutex_unlock(&mailbox->lock);
+  }
+  return found;
+}
+
+static bool serve_from_lane(void *argument) {
+  struct mailbox *mailbox = argument;
+  if (!serve_slots(mailbox)) return false;
+  mailbox->self_served = true;
   return true;
 }
 
+/* The mailbox's own thread. While the CPU target's threads serve themselves it looks only now and
+ * then, in case one has too little stack left to do so. */
 static void *serve(void *argument) {
   struct mailbox *mailbox = argument;
   while (!mailbox->closing) {
-    bool served = serve_llvm(mailbox);
-    for (int i = 0; i < MAILBOX_SLOTS; i++) served |= serve_slot(mailbox, i);
-    if (served) {
-      mailbox->active_ns = now_ns();
+    bool called = serve_llvm(mailbox);
+    if (serve_slots(mailbox) || called) {
+      mailbox->self_served = false;
+    } else if (mailbox->self_served) {
+      sleep_ns(MS);
     } else {
       sched_yield();
       back_off(gputime_saturating_sub(now_ns(), mailbox->active_ns));
@@ -193,6 +222,7 @@ bool mailbox_open(struct mailbox *mailbox, struct device *device, gputime_error 
   mailbox->overflowed = mailbox->returned + GPUTIME_STATUS_BITS;
   for (struct desk *desk = mailbox->desks; desk < mailbox->desks + COUNT_OF(mailbox->desks); desk++)
     desk->out = need(open_memstream(&desk->printed, &desk->printed_size));
+  if (device->backend == &cpu_backend) lanes_answer_letters(serve_from_lane, mailbox);
   int code = pthread_create(&mailbox->thread, NULL, serve, mailbox);
   return !code || fail(error, GPUTIME_FAILED, "cannot start a thread: %s", strerror(code));
 }

@@ -22,6 +22,7 @@ struct mailbox {
   uint64_t *overflowed; /* For a gputime_stack, after those. */
   pthread_t thread;
   atomic_bool closing;
+  atomic_bool self_served;    /* The last letter was answered by a thread of the CPU target. */
   _Atomic uint64_t active_ns; /* When a kernel last started or a letter last came. */
   _Atomic uint64_t fatal_ns;  /* When a check of the running test first failed fatally, or 0. */
 

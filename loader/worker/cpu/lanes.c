@@ -22,6 +22,9 @@
 #define USUAL_STACK (8 << 20)
 #define SPARE_STACK (128 << 10)
 
+/* The stack that a thread must have left if it is to answer letters, which takes the C library. */
+#define STACK_TO_ANSWER (512 << 10)
+
 struct lane {
   struct lanes *lanes;
   pthread_t thread;
@@ -43,6 +46,16 @@ struct lanes {
 };
 
 static _Thread_local struct lane *self;
+
+static struct {
+  bool (*answer)(void *context);
+  void *context;
+} letters;
+
+void lanes_answer_letters(bool (*answer)(void *context), void *context) {
+  letters.answer = answer;
+  letters.context = context;
+}
 
 static void unflatten(uint64_t index, const uint32_t size[3], uint32_t at[3]) {
   for (int axis = 0; axis < 3; index /= size[axis++]) at[axis] = (uint32_t)(index % size[axis]);
@@ -167,10 +180,18 @@ bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *tim
   return true;
 }
 
+/* Returns whether any letter was waiting. */
+static bool answer_letters(void) {
+  uintptr_t used = self->stack_top - (uintptr_t)__builtin_frame_address(0);
+  return letters.answer && used + STACK_TO_ANSWER < self->lanes->launch.stack_size &&
+         letters.answer(letters.context);
+}
+
+/* A thread that waits for the answer to a letter naps for 0 ns at a time. */
 static void nap(uint64_t ns) {
   if (ns >= SHORTEST_NAP_NS)
     sleep_ns(ns);
-  else
+  else if (ns || !answer_letters())
     sched_yield();
 }
 

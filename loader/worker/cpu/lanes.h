@@ -23,6 +23,10 @@ struct lane_times {
 bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *times,
                 gputime_error *error);
 
+/* Has a thread that waits for the mailbox call `answer` itself, which returns whether any letter
+ * was waiting. To hand a letter to another thread takes milliseconds when every core is busy. */
+void lanes_answer_letters(bool (*answer)(void *context), void *context);
+
 /* Fills in all of an image's machine but its counters. */
 void lanes_equip(gputime_machine *machine);
 
