@@ -1,38 +1,89 @@
 # shellcheck shell=bash
 # A time limit measures the test, and nothing else.
+# shellcheck source=test/command/common.bash
+source "$SOURCES/test/command/common.bash"
 
+# flood() prints 3 MB, which is more than the pipes and the supervisor's untimed buffer hold.
 build() {
-  printf '#include <stdio.h>\n#include <unistd.h>\n#include <gputime/test.h>\n%s\n' "$1" >a.c
+  cat >a.c <<END
+#include <stdio.h>
+#include <unistd.h>
+#include <gputime/test.h>
+void flood(void) { for (int i = 0; i < 30; i++) printf("%099999d\n", i); }
+$1
+END
   expect 0 gputime cc --target cpu -o a a.c
 }
 
-test_time_spent_stopped_does_not_count() {
-  build 'TEST(A, B) { for (int i = 0; i < 30; i++) usleep(10000); }'
-  gputime test --timeout 1500ms a >../out &
-  local pid=$! worker
-  until grep -q RUN ../out; do sleep 0.01; done
-  worker=$(cat "/proc/$pid/task/$pid/children")
-  kill -STOP $pid "${worker% }" && sleep 2 && kill -CONT $pid "${worker% }"
-  wait $pid || fail "it timed out"
+has_ended() { [[ ! -e /proc/$1 ]] || grep -qs '^State:.Z' "/proc/$1/status"; }
+has_begun_or_ended() { grep -q RUN ../out || has_ended "$1"; }
+
+# Stops both processes for longer than the limit. The test cannot end until it has had its input.
+run_with_a_stop() {
+  local pid worker input
+  rm -f input && mkfifo input && exec {input}<>input
+  gputime test --timeout "${limit_s}s" a <input &
+  pid=$!
+  wait_until has_begun_or_ended $pid
+  worker=$(worker_of $pid)
+  kill -STOP $pid "$worker" && sleep "$limit_s.3"
+  kill -CONT $pid "$worker"
+  echo >&"$input"
+  wait $pid
 }
 
+test_time_spent_stopped_does_not_count() {
+  build 'TEST(A, B) { char c; scanf("%c", &c); usleep(50000); }'
+  with_enough_time run_with_a_stop
+  same "$status, $(names OK)" '0, A.B'
+}
+
+run_with_a_late_reader() { limited test a | { sleep "$limit_s.3" && cat; }; }
+
 test_a_slow_reader_fails_no_test() {
-  build 'TEST(A, B) { for (int i = 0; i < 3000; i++) printf("%0999d\n", i); }'
-  expect 0 bash -c 'set -o pipefail; gputime test --timeout 1500ms a | { sleep 2; cat; }'
-  counts '^[0-9]{999}$' 3000
-  says 'OK \] A.B \([0-9.]+ [mu]s\)'
+  build 'TEST(A, B) { flood(); }'
+  with_enough_time run_with_a_late_reader
+  same "$status, $(names OK), $(awk 'length == 99999' ../out | wc -l)" '0, A.B, 30'
+}
+
+# Nothing reads the output until the test has printed it all, and has then emptied its input pipe.
+test_a_slow_reader_holds_up_no_test() {
+  build 'TEST(A, B) { flood(); scanf("%*d"); }'
+  { printf '%02000000d\n' 0 && : >fed; } | gputime test a | { wait_until test -e fed && cat; } >../out
+  same "$(names OK), $(awk 'length == 99999' ../out | wc -l)" 'A.B, 30'
+}
+
+worker_is_dead() { has_ended "$1" || { [[ $(worker_of "$1") ]] && has_ended "$(worker_of "$1")"; }; }
+
+# Reads nothing until well after the worker has been killed, which took at most $killed_ms.
+read_after_the_kill() {
+  local pid output start=${EPOCHREALTIME//[!0-9]/}
+  rm -f output && mkfifo output
+  gputime test --timeout "${limit_s}s" --gtest_print_time a >output &
+  pid=$!
+  exec {output}<output
+  wait_until worker_is_dead $pid
+  killed_ms=$(((${EPOCHREALTIME//[!0-9]/} - start) / 1000))
+  sleep 0.3
+  cat <&"$output"
+  wait $pid
 }
 
 test_a_slow_reader_prolongs_no_hang() {
-  build 'TEST(A, B) { for (;;) printf("%0999d\n", 0), usleep(50); } TEST(A, C) { puts("next"); }'
-  expect 1 bash -c 'set -o pipefail; gputime test --timeout 1s a | { sleep 2.5; cat; }'
-  says 'FAILED  \] A.B \(1(\.[0-9]+)? s\)' '^next$' 'OK \] A.C'
+  local killed_ms ms
+  build 'TEST(A, B) { flood(); puts("hanging"); for (;;) puts("more"), usleep(2000); } TEST(A, C) { puts("next"); }'
+  with_enough_time read_after_the_kill
+  same "$status, $(names FAILED), $(names OK)" '1, A.B, A.C'
+  says '^next$'
+  ms=$(sed -nE 's/.*FAILED  \] A.B \(([0-9]+) ms\)/\1/p' ../out)
+  ((ms <= killed_ms)) || fail "it is said to have run for $ms ms, of $killed_ms"
 }
 
 test_constructors_and_destructors_have_the_limit_too() {
   for kind in constructor destructor; do
-    build "__attribute__(($kind)) static void f(void) { for (;;) usleep(1000); } TEST(A, B) {}"
-    expect 1 timeout 20 gputime test --timeout 1s a
-    says "A $kind timed out after 1 s"
+    build "__attribute__(($kind)) static void f(void) { puts(\"hanging\"); for (;;) usleep(1000); } TEST(A, B) {}"
+    with_enough_time limited test a
+    same "$status" 1
+    says "A $kind timed out after $limit_s s"
   done
 }

@@ -1,7 +1,8 @@
 # shellcheck shell=bash
 # No test is lost, or takes another's verdict: it runs, or the run fails and says why.
+# shellcheck source=test/command/common.bash
+source "$SOURCES/test/command/common.bash"
 
-names() { sed -nE "s/^\[ +$1 +\] ([^ ]+) \(.*/\1/p" ../out | xargs; }
 write_test() { printf '#include <gputime/test.h>\n%s\n' "$2" >"$1"; }
 llvm() { "$(sed -n 's/^GPUTIME_AR:FILEPATH=//p' "$GPUTIME_PREFIX/CMakeCache.txt" | sed "s/ar\$/$1/")" "${@:2}"; }
 

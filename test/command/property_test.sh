@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Random suites under random filters, shards, repeats and shapes. The console, the report and the
 # status must each give what the tests' own sources call for. SEED and CASES choose other runs.
+# shellcheck source=test/command/common.bash
+source "$SOURCES/test/command/common.bash"
 
 verdict_of() {
   case $1 in
@@ -47,10 +49,10 @@ device_every_verdict_is_right_in_random_runs() {
     choose_case
     rm -f console reported
     for ((shard = 0; shard < shards; shard++)); do
-      notation=xml status=0
+      notation=xml
       ((RANDOM % 2)) || ! command -v jq >/dev/null || notation=json
-      GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard gputime test --timeout 1s "${flags[@]}" \
-        --gtest_output=$notation:report "$IMAGES"/random_? >../out 2>../err || status=$?
+      GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard with_enough_time limited test "${flags[@]}" \
+        --gtest_output=$notation:report "$IMAGES"/random_?
       on_console >>console
       "in_$notation" report >>reported
       failed=$(on_console | grep -c FAILED || true)

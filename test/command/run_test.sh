@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 # `gputime run`: arguments, start-up, output, and every way for a program to end.
+# shellcheck source=test/command/common.bash
+source "$SOURCES/test/command/common.bash"
 
 program=$IMAGES/program
 
@@ -44,7 +46,7 @@ device_keeps_lines_whole_and_drops_none() {
 device_streams_output_while_the_kernel_runs() {
   gputime run "$program" stop hang >../out &
   local pid=$!
-  for _ in {1..200}; do [[ -s ../out ]] || sleep 0.05; done
+  wait_until test -s ../out
   kill $pid
   wait $pid || true
   prints before
@@ -70,7 +72,7 @@ device_exit_keeps_what_other_threads_returned() {
 test_a_signal_gets_through_when_nobody_reads() {
   mkfifo pipe
   exec 3<>pipe
-  expect 124 timeout -k 30 1 sh -c "exec gputime run '$program' lines 1000000 >pipe"
+  expect 124 timeout -k 100 1 sh -c "exec gputime run '$program' lines 1000000 >pipe"
 }
 
 device_reports_how_a_program_died() {

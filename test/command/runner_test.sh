@@ -1,19 +1,29 @@
 # shellcheck shell=bash
 # `gputime test`: verdicts, isolation and googletest's protocol.
+# shellcheck source=test/command/common.bash
+source "$SOURCES/test/command/common.bash"
 
 verdicts=$IMAGES/verdicts
 time='\([0-9.]+ (ns|us|ms|s)\)$'
 
-names() { sed -nE "s/^\[ +$1 +\] ([^ ]+) \(.*/\1/p" ../out | xargs; }
+# times_of VERDICT [NAME]: the times on those lines in nanoseconds, the longest first.
+times_of() {
+  sed -nE "s/^\[ *($1) *\] ${2:-[^ ]+} \((.*)\)$/\2/p" ../out |
+    awk '{ printf "%.0f\n", $1 * ($2 == "s" ? 1e9 : $2 == "ms" ? 1e6 : $2 == "us" ? 1e3 : 1) }' | sort -rn
+}
 
 check_verdicts() {
   same "$(head -n 1 ../out | cut -d : -f 1)" "[  DEVICE  ] $DEVICE"
   same "$(names FAILED)" 'Fail.EveryForm Fail.InAGrid Counter.FailsInTearDown Broken.SkipsItsBody'
   says "^\[       OK \] Pass.Numbers $time" "^\[  FAILED  \] Fail.EveryForm $time" "^\[  FAILED  \] Fail.InAGrid $time" \
-    "^\[  SKIPPED \] Other.Skips $time" '^\[       OK \] Pass.Sleeps \(([2-9][0-9](\.[0-9])?|[0-9]{3}) ms\)' '^\[       OK \] Counter.SeesSetUp' \
+    "^\[  SKIPPED \] Other.Skips $time" '^\[       OK \] Counter.SeesSetUp' \
     'verdicts.c:[0-9]+: Failure$' '^  three$' '^    Which is: 3$' '^Expected: \(three\) <= \(-2\), actual: 3 vs -2$' \
     '^Value of: three == 5$' 'Which is: 1.000001$' 'exceeds 2, where' '^by request$' '^no reason$' '^in set-up$' '^in tear-down$' \
-    '^\.\.\. and 2555 more failures$' 'YOU HAVE 1 DISABLED TEST' '^ 4 FAILED TESTS$' '^\[  SLOWEST \] Pass.Sleeps'
+    '^\.\.\. and 2555 more failures$' 'YOU HAVE 1 DISABLED TEST' '^ 4 FAILED TESTS$'
+  same "$(times_of SLOWEST)" "$(times_of 'OK|FAILED|SKIPPED' | sed -n 1,3p)"
+  local slept_ns run_ns
+  slept_ns=$(times_of OK Pass.Sleeps) run_ns=$(times_of '=+' '.* ran.')
+  ((slept_ns >= 20000000 && slept_ns <= run_ns)) || fail "a sleep of 20 ms took $slept_ns ns, of $run_ns"
   counts ': Failure in block [0-9]+, thread \([0-9]*[13579], [01], 0\)$' 5
   never_says $'not reached|\e'
 }
@@ -38,10 +48,11 @@ device_the_same_header_works_in_cuda() {
 # ROUNDS=20 repeats it.
 device_blames_exactly_the_tests_that_die() {
   for _ in $(seq "${ROUNDS:-1}"); do
-    expect 1 gputime test --timeout 1.5s "$IMAGES/crashes" "$verdicts" --gtest_filter='Mixed.*:Shape.*:Pass.Strings'
+    with_enough_time limited test "$IMAGES/crashes" "$verdicts" --gtest_filter='Mixed.*:Shape.*:Pass.Strings'
+    same "$status" 1
     same "$(names FAILED)" 'Mixed.Traps Mixed.StoresBadly Mixed.LoadsBadly Mixed.Aborts Mixed.Exits Mixed.Hangs Shape.IsImpossible'
     same "$(names OK)" 'Mixed.Passes1 Mixed.Passes2 Mixed.Passes3 Mixed.Passes4 Mixed.Passes5 Shape.IsFine Pass.Strings'
-    says '^last words$' '^hanging$' 'abort\(\) was called' 'exit\(0\) was called' 'timed out after 1.5 s' \
+    says '^last words$' '^hanging$' 'abort\(\) was called' 'exit\(0\) was called' "timed out after $limit_s s" \
       "FAILED  \] Mixed.Traps $time" 'could not be launched: --threads-x 5000'
     counts DEVICE 1
   done
@@ -88,12 +99,12 @@ test_a_test_knows_its_own_file() {
 device_an_interrupt_leaves_a_report_and_no_process() {
   gputime test "$IMAGES/crashes" --gtest_filter='*.Passes1:*.Hangs:*.Passes5' --gtest_output=json:r.json >../out &
   local pid=$! worker status=0
-  for _ in {1..400}; do grep -q hanging ../out || sleep 0.05; done
-  worker=$(cat "/proc/$pid/task/$pid/children")
+  wait_until grep -qs hanging ../out
+  worker=$(worker_of $pid)
   kill -TERM $pid
   wait $pid || status=$?
   same $status 143
-  [[ ! -e /proc/${worker% } ]] || fail "the worker lives on"
+  [[ ! -e /proc/$worker ]] || fail "the worker lives on"
   same "$(grep -v '"reason"' r.json | grep -oE 'COMPLETED|SUPPRESSED|interrupted' | xargs)" 'COMPLETED COMPLETED interrupted SUPPRESSED'
 }
 

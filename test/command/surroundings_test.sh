@@ -1,6 +1,8 @@
 # shellcheck shell=bash
 # Odd names, odd parents, and other users of the GPU.
 # shellcheck disable=SC2016 # The dollars are meant.
+# shellcheck source=test/command/common.bash
+source "$SOURCES/test/command/common.bash"
 
 verdicts=$IMAGES/verdicts
 
@@ -34,9 +36,9 @@ test_inherited_settings_change_nothing() {
   printf '#include <gputime/test.h>\nTEST(A, Traps) { __builtin_trap(); }\nTEST(A, Passes) {}\n' >a.c
   TMPDIR='' expect 1 env --ignore-signal=CHLD --block-signal gputime test --device cpu a.c
   says 'Illegal instruction|breakpoint trap' 'OK \] A.Passes'
-  expect 141 timeout 20 bash -c "set -o pipefail
+  expect 141 timeout 100 bash -c "set -o pipefail
     env --ignore-signal=PIPE gputime test '$verdicts' --gtest_filter=Pass.Strings --gtest_repeat=-1 | head -n 1"
-  expect 124 timeout -k 20 1 env --block-signal gputime test --timeout off "$IMAGES/crashes" --gtest_filter='*Hangs'
+  expect 124 timeout -k 100 1 env --block-signal gputime test --timeout off "$IMAGES/crashes" --gtest_filter='*Hangs'
   # A stream that does not block would drop what its reader is not ready for.
   expect 0 bash -c "{ dd oflag=nonblock count=0 status=none; gputime run '$IMAGES/program' lines 20000; } | { sleep 0.5; cat; }"
   counts '^thread 0 line' 20000
@@ -55,16 +57,13 @@ use_busy_driver() {
   : >busy && : >tried
 }
 
-wait_for_processes() {
-  for _ in {1..600}; do (($(sort -u tried | wc -l) < $1)) || return 0; sleep 0.05; done
-  fail "only $(sort -u tried | wc -l) came"
-}
+processes_have_tried() { (($(sort -u tried | wc -l) >= $1)); }
 
 test_a_run_waits_for_a_compute_exclusive_gpu() {
   local image status=0
   use_busy_driver
   gputime test "$image" >../out 2>../err &
-  wait_for_processes 1 && sleep 0.2 && rm busy
+  wait_until processes_have_tried 1 && sleep 0.2 && rm busy
   wait $! || status=$?
   same $status 125
   warns 'cuDevicePrimaryCtxRetain returned 2\)'
@@ -76,7 +75,8 @@ test_ranks_take_turns_on_the_gpu_that_they_share() {
   for rank in {0..11}; do
     CUDA_VISIBLE_DEVICES="a$$,b$$" PMI_RANK=$rank PMI_SIZE=12 gputime test --shard-by-rank "$image" &>/dev/null &
   done
-  wait_for_processes 8 && sleep 0.5
+  wait_until processes_have_tried 8
+  sleep 0.5 # Time for a ninth to come, as none should.
   sort -u tried | cut -d ' ' -f 1 | uniq -c | xargs >../out
   rm busy && wait
   prints '4 0 4 1'

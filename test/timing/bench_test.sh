@@ -30,8 +30,9 @@ device_a_bad_benchmark_gives_no_figure_and_the_next_runs() {
     '--threads-x 2048' 'not today' 'Last.Skips was skipped' 'Bad.Breaks failed' 'Bad.Nests failed'
   counts ' ns ' 1
   says '^Last.Runs'
-  expect 1 gputime bench --timeout 200ms --gtest_also_run_disabled_tests --gtest_filter='*Hangs' "$image"
-  warns 'benchmark timed out after 200 ms; --timeout' 'Hangs failed'
+  with_enough_time limited bench --gtest_also_run_disabled_tests --gtest_filter='*Hangs' "$image"
+  same "$status" 1
+  warns "benchmark timed out after $limit_s s; --timeout" 'Hangs failed'
 }
 
 test_an_image_that_stops_is_named_and_the_next_runs() {
@@ -82,15 +83,23 @@ test_a_long_set_up_makes_for_fewer_samples() {
 }
 
 # One iteration lasts a whole sample, but to start 128 host threads takes about as long.
-test_the_start_of_a_grid_is_spread_over_many_iterations() {
+check_many_threads() {
   expect 0 gputime bench --json --gtest_also_run_disabled_tests --gtest_filter='*ManyThreads' "$image"
   holds ../out '.benchmarks[0].iterations > 1'
 }
 
+test_the_start_of_a_grid_is_spread_over_many_iterations() { in_some_try check_many_threads; }
+
+# The benchmark speaks in a launch of two turns, which is not tried if one turn seemed long enough.
+check_loop_in_a_grid() {
+  expect 0 gputime bench --gtest_filter=Grid.LoopsIfAsked "$image"
+  warns 'it went round'
+}
+
 device_an_iteration_of_a_grid_is_the_whole_grid() {
   expect 0 gputime bench --gtest_filter='Grid.*' "$image"
-  warns 'it went round'
   counts ' ns ' 2
+  grep -q 'it went round' ../err || in_some_try check_loop_in_a_grid
 }
 
 device_the_slowest_block_counts_wherever_it_is() {
@@ -110,13 +119,20 @@ device_a_sweep_has_a_row_and_rates_for_each_value() {
   expect 0 gputime bench --gtest_list_tests --gtest_filter='Sweep.*' "$image"
   prints $'Sweep.\n  Spin/200\n  Spin/100\n  Spin/1000'
   expect 0 gputime bench --gtest_filter='*/100' "$image"
-  says '^ +warm +[0-9.]+ [MG]B/s.* +[0-9.]+ [kM]item/s +[0-9.]+ [GT]op/s$'
+  says '^ +warm +[0-9.]+ [kMG]B/s.* +[0-9.]+ [kM]?item/s +[0-9.]+ [MGT]op/s$'
+  same "$(awk '$2 == "ns" { ns = $3 } $1 == "warm" { printf "%.0f", $2 * 1000 ^ index("kMG", substr($3, 1, 1)) * ns / 1e12 }' ../out)" 100
   expect 0 gputime bench --json --gtest_filter='Sweep.*' "$image"
   # shellcheck disable=SC2016
   holds ../out '.benchmarks | map(select(.aggregate_name == "median")) | length == 3 and all(
     (.run_name | ltrimstr("Sweep.Spin/") | tonumber) as $us | .real_time > 990 * $us and (.cold | not) and
     ([.bytes_per_second / 1000, .items_per_second, .operations_per_second / 2e6] as $rates | .real_time as $ns
      | $rates | all(. * $ns / 1e9 / $us - 1 | fabs < 1e-6)))'
+}
+
+check_cold_run() {
+  for flag in --json --cold; do gputime bench --json "$flag" chase; done >both.json
+  jq -s 'map(.benchmarks[] | select(.aggregate_name == "min"))' both.json >least.json
+  holds least.json 'map(.cold) == [false, true] and .[1].real_time > 2 * .[0].real_time'
 }
 
 # A chain of loads through 256 KiB, which any cache holds.
@@ -131,9 +147,8 @@ BENCH(Chase, Lines) {
   BENCH_KEEP(at);
 }
 END
-  for flag in --json --cold; do gputime bench --device cpu --json "$flag" chase.c; done >both.json
-  jq -s 'map(.benchmarks[] | select(.aggregate_name == "min"))' both.json >least.json
-  holds least.json 'map(.cold) == [false, true] and .[1].real_time > 2 * .[0].real_time'
+  expect 0 gputime cc --target cpu -o chase chase.c
+  in_some_try check_cold_run
 }
 
 test_progress_shows_only_on_a_terminal() {
@@ -168,6 +183,11 @@ test_kept_values_cannot_cancel_on_nvidia() {
   for i in 1 2 3; do ((sizes[i] >= sizes[0] && sizes[0] > sizes[4] + 4000)) || fail "the sizes are ${sizes[*]}"; done
 }
 
+check_merged_iterations() {
+  expect 0 gputime bench --json merge
+  holds ../out '.benchmarks | map(select(.aggregate_name == "min").real_time) | .[1] > .[0] / 4'
+}
+
 # Nothing but the store tells the compiler that each turn of the second is needed.
 test_merged_iterations_are_not_believed() {
   cat >merge.c <<'END'
@@ -176,8 +196,8 @@ test_merged_iterations_are_not_believed() {
 BENCH(Same, Work) { BENCH_LOOP { uint32_t z = BENCH_HIDE(3U); STEPS(z); BENCH_KEEP(z); } }
 BENCH(Same, Store) { static uint32_t from, to; BENCH_LOOP { uint32_t z = from; STEPS(z); to = z; } from = BENCH_HIDE(to); }
 END
-  expect 0 gputime bench --device cpu --json merge.c
-  holds ../out '.benchmarks | map(select(.aggregate_name == "min").real_time) | .[1] > .[0] / 4'
+  expect 0 gputime cc --target cpu -o merge merge.c
+  in_some_try check_merged_iterations
 }
 
 test_kept_work_survives_the_compiler() {

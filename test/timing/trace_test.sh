@@ -65,15 +65,16 @@ shows_the_stuck_warp() {
 }
 
 device_spans_survive_a_time_limit() {
-  expect 1 gputime test --trace trace.json --timeout 1s "${stuck[@]}" "$image"
+  with_enough_time limited test --trace trace.json "${stuck[@]}" "$image"
+  same "$status" 1
   says 'timed out' 'OK \] Wide.DISABLED_Fits'
   warns '2 spans never ended'
   shows_the_stuck_warp trace.json
 }
 
 device_spans_survive_an_interrupt() {
-  gputime test --trace trace.json "${stuck[@]}" "$image" >log 2>&1 &
-  until grep -q stuck log || ! kill -0 $!; do sleep 0.05; done
+  gputime test --trace trace.json "${stuck[@]}" "$image" >../out 2>../err &
+  wait_until grep -qs hanging ../out
   kill -TERM $!
   wait $! || same $? 143
   shows_the_stuck_warp trace.json
