@@ -1,5 +1,6 @@
 /* A runtime on the CUDA driver API that gives the host's time to a module it has loaded.
- *   cc driver_api.c $(pkg-config --cflags --libs gputime) -lcuda && ./a.out stamp */
+ *   gputime cc -o stamp stamp.c
+ *   nvcc driver_api.c $(pkg-config --cflags --libs gputime) -lcuda && ./a.out stamp */
 #include <cuda.h>
 
 #include "example.h"

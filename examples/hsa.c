@@ -1,4 +1,5 @@
 /* A runtime on HSA that gives the host's time to an executable it has loaded.
+ *   gputime cc -o stamp stamp.c
  *   cc hsa.c $(pkg-config --cflags --libs gputime) -lhsa-runtime64 && ./a.out stamp */
 #include "hsa_runtime.h"
 

@@ -1,3 +1,4 @@
+/* gputime bench math_bench.c */
 #include <gputime/test.h>
 
 /* Each step needs the last, so this is a latency. */

@@ -1,5 +1,5 @@
 /* A kernel compiled at run time, and loaded as a CUlibrary (CUDA 12 or later).
- *   cc nvrtc.c $(pkg-config --cflags --libs gputime) -lnvrtc -lcuda
+ *   nvcc nvrtc.c $(pkg-config --cflags --libs gputime) -lnvrtc -lcuda
  *   ./a.out -arch=sm_90 -I"$(pkg-config --variable=includedir gputime)" */
 #include <cuda.h>
 #include <nvrtc.h>

@@ -1,4 +1,5 @@
-/* The kernel that driver_api.c and hsa.c load: gputime cc --target sm_90 -o stamp stamp.c */
+/* The kernel that driver_api.c and hsa.c load.
+ *   gputime cc -o stamp stamp.c */
 #include <gputime.h>
 
 GPUTIME_KERNEL void stamp(uint64_t *result) {

@@ -1,3 +1,4 @@
+/* gputime test timing_test.c */
 #include <time.h>
 
 #include <gputime/test.h>

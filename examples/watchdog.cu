@@ -38,5 +38,5 @@ int main() {
   gputime_spans *spans = gputime_read_spans(clock, buffer, size, &error);
   GPUTIME(spans && gputime_save_spans(spans, "trace.json", &error));
   gputime_free_spans(spans);
-  _exit(0); /* To close the clock would be to wait for the kernel. */
+  _exit(0); /* Closing the clock would wait for the hung kernel. */
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The manual's examples work, and its links lead somewhere.
 
-pages=("$SOURCES"/README.md "$SOURCES"/docs/*.md)
+pages=("$SOURCES"/*.md "$SOURCES"/docs/*.md)
 
 # Each C block that includes a header is a whole file.
 test_examples_build_and_run() {
@@ -33,5 +33,20 @@ test_links_lead_somewhere() {
       [[ -z $heading ]] || sed -n 's/^#* //p' "$target" | tr -d '`,.' | tr 'A-Z ' 'a-z-' | grep -qx -- "$heading" ||
         fail "$page links to $file#$heading"
     done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page")
+  done
+}
+
+test_sampler_example_runs() {
+  expect 0 cc -Wall -Wextra -Werror -I"$GPUTIME_PREFIX/include" "$SOURCES/examples/sampler.c" \
+    "$GPUTIME_PREFIX/lib/libgputime.a"
+  expect 0 ./a.out
+  says ' in order$'
+}
+
+test_how_it_works_names_every_folder() {
+  cd "$SOURCES" || return
+  for folder in {libc,libc/arch,loader,loader/*,test}/*/; do
+    [[ -d $folder && $folder != */__pycache__/ ]] || continue
+    grep -qE "[\`/]$(basename "$folder")/" docs/how-it-works.md || fail "it does not name $folder"
   done
 }
