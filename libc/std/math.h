@@ -67,12 +67,14 @@ __END_DECLS
 #define isunordered(x, y) __builtin_isunordered(x, y)
 #else
 extern "C++" {
-template <class T> int fpclassify(T x) { return __builtin_fpclassify(0, 1, 4, 3, 2, x + 0.0F); }
-template <class T> bool isfinite(T x) { return __builtin_isfinite(x + 0.0F); }
-template <class T> bool isinf(T x) { return __builtin_isinf(x + 0.0F); }
-template <class T> bool isnan(T x) { return __builtin_isnan(x + 0.0F); }
-template <class T> bool isnormal(T x) { return __builtin_isnormal(x + 0.0F); }
-template <class T> bool signbit(T x) { return __builtin_signbit(x + 0.0F); }
+/* Makes an integer floating, and leaves a real as it is. Adding 0 would lose the sign of -0.0. */
+template <class T> __typeof__(T() + 0.0F) __real_of(T x) { return x; }
+template <class T> int fpclassify(T x) { return __builtin_fpclassify(0, 1, 4, 3, 2, __real_of(x)); }
+template <class T> bool isfinite(T x) { return __builtin_isfinite(__real_of(x)); }
+template <class T> bool isinf(T x) { return __builtin_isinf(__real_of(x)); }
+template <class T> bool isnan(T x) { return __builtin_isnan(__real_of(x)); }
+template <class T> bool isnormal(T x) { return __builtin_isnormal(__real_of(x)); }
+template <class T> bool signbit(T x) { return __builtin_signbit(__real_of(x)); }
 }
 #endif
 
