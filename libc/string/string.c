@@ -35,7 +35,11 @@ char *strncpy(char *restrict to, const char *restrict from, size_t size) {
 
 char *strcat(char *restrict to, const char *restrict from) { return strncat(to, from, SIZE_MAX); }
 
-char *strchr(const char *text, int c) { return memchr(text, c, strlen(text) + 1); }
+char *strchr(const char *text, int c) {
+  for (; *text != (char)c; text++)
+    if (!*text) return NULL;
+  return (char *)text;
+}
 
 char *strrchr(const char *text, int c) {
   for (size_t i = strlen(text) + 1; i--;)
