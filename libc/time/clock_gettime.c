@@ -4,7 +4,7 @@
 
 /* The time once the module's own page has run out; or -1 s, with errno set. It is out of line,
  * where it does not keep the compiler from moving the quick path's loads out of loops. */
-__attribute__((noinline)) static gputime_time read_further(clockid_t id) {
+__attribute__((noinline)) static gputime_time read_after_lease(clockid_t id) {
   uint64_t ns = read_clock_ns(id);
   if (ns == GPUTIME_UNKNOWN) return (gputime_time){posix_result(ENOTSUP)};
   return (gputime_time){(int64_t)(ns / GPUTIME_NS_PER_S), (uint32_t)(ns % GPUTIME_NS_PER_S)};
@@ -33,7 +33,7 @@ __attribute__((always_inline)) int clock_gettime(clockid_t id, struct timespec *
                                                          : &page->monotonic;
   uint64_t ticks = gputime_fixed_frequency_clock();
   gputime_time time = read_line(line, ticks);
-  if (GPUTIME_UNLIKELY(!gputime_page_holds(page, ticks))) time = read_further(id);
+  if (GPUTIME_UNLIKELY(!gputime_page_holds(page, ticks))) time = read_after_lease(id);
   *now = (struct timespec){time.s, time.ns};
   return time.s < 0 ? -1 : 0;
 }

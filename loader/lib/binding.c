@@ -1,9 +1,9 @@
 #include <gputime/binding.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "lib/clock/clock.h"
+#include "lib/trace/spans.h"
 
 bool gputime_convert_ticks(gputime_clock *clock, const uint64_t *ticks, uint64_t *ns, size_t count,
                            gputime_error *error) {
@@ -31,13 +31,16 @@ void *gputime_live_address(gputime_clock *clock, gputime_error *error) {
   return (void *)page.live;
 }
 
-static bool no_memory(gputime_error *error) { return fail(error, GPUTIME_FAILED, "out of memory"); }
-
 void *gputime_allocate(gputime_clock *clock, size_t size, gputime_error *error) {
   struct device *device;
   if (!clock_share_device(clock, &device, error)) return NULL;
-  if (!device) return calloc(1, size) ?: (no_memory(error), NULL);
+  if (!device) return calloc(1, size) ?: (fail_no_memory(error), NULL);
   void *memory = device->backend->allocate(device, size, false, error);
+  /* The zeroing may still be queued, and the caller's kernels use other queues than this handle. */
+  if (memory && !device->backend->wait(device, GPUTIME_UNKNOWN, error)) {
+    device->backend->free(device, memory, false);
+    memory = NULL;
+  }
   device->backend->close(device);
   return memory;
 }
@@ -45,10 +48,7 @@ void *gputime_allocate(gputime_clock *clock, size_t size, gputime_error *error) 
 bool gputime_zero(gputime_clock *clock, void *memory, size_t size, gputime_error *error) {
   struct device *device;
   if (!clock_share_device(clock, &device, error)) return false;
-  if (!device) return memset(memory, 0, size), true;
-  void *zeros = calloc(1, size);
-  bool ok = zeros ? device->backend->write(device, memory, zeros, size, error) : no_memory(error);
-  free(zeros);
-  device->backend->close(device);
+  bool ok = empty_spans(&(struct span_buffer){device, memory, .used = size}, error);
+  if (device) device->backend->close(device);
   return ok;
 }

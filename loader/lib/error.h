@@ -14,4 +14,8 @@ __attribute__((format(printf, 5, 6))) bool fail_call(gputime_error *error, gputi
                                                      const char *call, int vendor_code,
                                                      const char *format, ...);
 
+static inline bool fail_no_memory(gputime_error *error) {
+  return fail(error, GPUTIME_FAILED, "out of memory");
+}
+
 #endif

@@ -9,7 +9,7 @@
 static void put(FILE *out, const char *string) { fwrite(string, 1, strlen(string), out); }
 
 /* For what is sure to be short. */
-__attribute__((format(printf, 2, 3))) static void put_numbers(FILE *out, const char *format, ...) {
+__attribute__((format(printf, 2, 3))) static void put_short(FILE *out, const char *format, ...) {
   char line[128];
   va_list arguments;
   va_start(arguments, format);
@@ -51,8 +51,8 @@ void write_value(FILE *out, const struct operand *operand) {
   uint64_t bits = operand->value.bits;
   switch (operand->value.kind) {
   case GPUTIME_KIND_BOOL: put(out, bits ? "true" : "false"); break;
-  case GPUTIME_KIND_SIGNED: put_numbers(out, "%ld", (int64_t)bits); break;
-  case GPUTIME_KIND_UNSIGNED: put_numbers(out, "%lu", bits); break;
+  case GPUTIME_KIND_SIGNED: put_short(out, "%ld", (int64_t)bits); break;
+  case GPUTIME_KIND_UNSIGNED: put_short(out, "%lu", bits); break;
   case GPUTIME_KIND_FLOAT:
   case GPUTIME_KIND_DOUBLE: write_real(out, operand->value); break;
   case GPUTIME_KIND_CHARACTER: fputc((char)bits ?: ' ', out); break;
@@ -62,7 +62,7 @@ void write_value(FILE *out, const struct operand *operand) {
     if (operand->string)
       write_string(out, operand->string);
     else
-      put_numbers(out, bits ? "%#lx" : "NULL", bits);
+      put_short(out, bits ? "%#lx" : "NULL", bits);
   }
 }
 
@@ -153,9 +153,9 @@ void *read_failure(struct failure *failure, const void *letter, size_t size) {
 /* "3", or "(3, 1, 0)" if there is more than one axis. */
 static void write_axes(FILE *out, const char *label, const uint32_t at[3], const uint32_t size[3]) {
   if (size[1] == 1 && size[2] == 1)
-    put_numbers(out, "%s%u", label, at[0]);
+    put_short(out, "%s%u", label, at[0]);
   else
-    put_numbers(out, "%s(%u, %u, %u)", label, at[0], at[1], at[2]);
+    put_short(out, "%s(%u, %u, %u)", label, at[0], at[1], at[2]);
 }
 
 static void write_position(FILE *out, const char *label, const gputime_position *at) {
@@ -164,7 +164,7 @@ static void write_position(FILE *out, const char *label, const gputime_position 
 }
 
 /* Whether the operand is a literal, whose value would only repeat it. */
-static bool speaks_for_itself(const struct operand *operand) {
+static bool is_literal(const struct operand *operand) {
   char *value = NULL;
   size_t size;
   FILE *out = open_memstream(&value, &size);
@@ -189,9 +189,9 @@ static void write_phrase(FILE *out, const char *phrase, const struct operand *op
 }
 
 static void write_misses(FILE *out, const struct failure *failure) {
-  put_numbers(out, "%lu", failure->misses);
+  put_short(out, "%lu", failure->misses);
   write_phrase(out, " of =2 elements of $0 are not close to those of $1.\n", failure->operands);
-  put_numbers(out, "The worst is at index %lu: ", failure->worst_index);
+  put_short(out, "The worst is at index %lu: ", failure->worst_index);
   write_phrase(out, "=0 vs =1, which may differ by ", failure->operands);
   write_phrase(out, "=0.\n", &failure->worst_limit);
 }
@@ -216,7 +216,7 @@ static void write_explanation(FILE *out, const struct failure *failure) {
   write_phrase(out, PHRASES[failure->check] ?: "", failure->operands);
   for (int i = 0; i < 2 && failure->check == GPUTIME_CHECK_EQ; i++) {
     const struct operand *operand = &failure->operands[i];
-    write_phrase(out, speaks_for_itself(operand) ? "  $0\n" : "  $0\n    Which is: =0\n", operand);
+    write_phrase(out, is_literal(operand) ? "  $0\n" : "  $0\n    Which is: =0\n", operand);
   }
   if (*failure->message) put(out, failure->message), fputc('\n', out);
 }
@@ -224,7 +224,7 @@ static void write_explanation(FILE *out, const struct failure *failure) {
 void write_failure(FILE *out, const struct failure *failure) {
   bool skip = failure->check == GPUTIME_CHECK_SKIP;
   put(out, failure->file);
-  if (failure->line) put_numbers(out, ":%u", failure->line);
+  if (failure->line) put_short(out, ":%u", failure->line);
   put(out, skip ? ": Skipped" : ": Failure");
   if (failure->thread != ONLY_THREAD && !skip)
     write_position(out, " in block ", &failure->position);

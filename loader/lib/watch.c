@@ -3,13 +3,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <gputime/abi/test.h>
 
 #include "error.h"
 #include "failure.h"
-
-#define PAGE_BYTES 65536 /* The largest that a host has. */
 
 typedef gputime_slot log_slots[GPUTIME_FAILURE_SLOTS];
 
@@ -29,17 +29,23 @@ static bool check(int code, const char *doing, gputime_status status, gputime_er
 
 /* Clears a module's counts, and tells it where its log is. The wait orders that before kernels in
  * any stream. */
-static int point(const gputime_module *module, const void *log) {
+static int set_log(const gputime_module *module, const void *log) {
   gputime_test_record record = {.log = (uintptr_t)log};
   return module->runtime->write(module->context, &record, sizeof record)
              ?: module->runtime->wait(module->context);
 }
 
+static size_t logs_size(const gputime_watch *watch) {
+  size_t page_size = (size_t)getpagesize();
+  return (watch->count * sizeof(log_slots) + page_size - 1) / page_size * page_size;
+}
+
 static bool start(gputime_watch *watch, gputime_error *error) {
-  size_t size = (watch->count * sizeof(log_slots) + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES;
-  if (!(watch->logs = aligned_alloc(PAGE_BYTES, size)))
-    return fail(error, GPUTIME_FAILED, "out of memory");
-  memset(watch->logs, 0, size);
+  /* Not from malloc(): a driver pins whole pages, and may leave them out of a child of fork(). */
+  size_t size = logs_size(watch);
+  void *logs = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (logs == MAP_FAILED) return fail_no_memory(error);
+  watch->logs = logs;
   const gputime_module *first = watch->modules;
   void *on_device;
   if (!check(first->runtime->pin(first->context, watch->logs, size, &on_device),
@@ -47,8 +53,8 @@ static bool start(gputime_watch *watch, gputime_error *error) {
     return false;
   watch->logs_on_device = on_device;
   for (size_t i = 0; i < watch->count; i++)
-    if (!check(point(&watch->modules[i], watch->logs_on_device[i]), "a module could not be watched",
-               GPUTIME_FAILED, error))
+    if (!check(set_log(&watch->modules[i], watch->logs_on_device[i]),
+               "a module could not be watched", GPUTIME_FAILED, error))
       return false;
   return true;
 }
@@ -57,7 +63,7 @@ gputime_watch *gputime_watch_modules(const gputime_module *modules, gputime_erro
   size_t count = 0;
   for (const gputime_module *module = modules; module; module = module->next) count++;
   gputime_watch *watch = calloc(1, sizeof *watch + count * sizeof *modules);
-  if (!watch) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!watch) return fail_no_memory(error), NULL;
   for (; modules; modules = modules->next) watch->modules[watch->count++] = *modules;
   if (!count || start(watch, error)) return watch;
   gputime_unwatch(watch);
@@ -69,10 +75,10 @@ void gputime_unwatch(gputime_watch *watch) {
   const gputime_module *first = watch->modules;
   if (watch->logs_on_device) {
     first->runtime->wait(first->context);
-    for (size_t i = 0; i < watch->count; i++) point(&watch->modules[i], NULL);
+    for (size_t i = 0; i < watch->count; i++) set_log(&watch->modules[i], NULL);
     first->runtime->unpin(first->context, watch->logs);
   }
-  free(watch->logs);
+  if (watch->logs) munmap(watch->logs, logs_size(watch));
   free(watch);
 }
 
@@ -121,8 +127,7 @@ bool gputime_collect(gputime_watch *watch, gputime_failure_handler *handle, void
       used |= slot->state != 0;
       if (slot->state && s != GPUTIME_SKIP_SLOT) {
         shown++;
-        if (handle && !hand_over(slot, handle, context))
-          ok = fail(error, GPUTIME_FAILED, "out of memory");
+        if (handle && !hand_over(slot, handle, context)) ok = fail_no_memory(error);
       }
       slot->state = 0;
     }
@@ -130,7 +135,7 @@ bool gputime_collect(gputime_watch *watch, gputime_failure_handler *handle, void
     const gputime_module *module = &watch->modules[i];
     gputime_test_record record = {0};
     int code = used ? module->runtime->read(module->context, &record, sizeof record)
-                          ?: point(module, watch->logs_on_device[i])
+                          ?: set_log(module, watch->logs_on_device[i])
                     : 0;
     ok = ok && check(code, "a module's counts could not be read", GPUTIME_FAILED, error);
     if (count) *count += record.failures > shown ? record.failures : shown;

@@ -11,10 +11,6 @@
 #include "lib/now.h"
 #include "lib/sized.h"
 
-static uint64_t host_ns(const gputime_clock *clock) {
-  return clock->source->host_ns(CLOCK_MONOTONIC);
-}
-
 /* Takes the source, and gives a copy of the observer to work on. */
 static struct observer begin_work(gputime_clock *clock) {
   pthread_mutex_lock(&clock->source_lock);
@@ -57,7 +53,7 @@ gputime_clock *clock_open(struct source *source, const gputime_options *options,
                           gputime_error *error) {
   if (!source) return NULL;
   gputime_clock *clock = malloc(sizeof *clock);
-  if (!clock) return source->close(source), fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!clock) return source->close(source), fail_no_memory(error), NULL;
   *clock = (gputime_clock){.source_lock = PTHREAD_MUTEX_INITIALIZER,
                            .source = source,
                            .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -139,7 +135,7 @@ void clock_best_page(gputime_clock *clock, gputime_page *page) {
 }
 
 static uint64_t ticks_now(const gputime_clock *clock, const gputime_page *page) {
-  return ticks_at(&page->monotonic, page->sync_ticks, host_ns(clock));
+  return ticks_at(&page->monotonic, page->sync_ticks, source_now_ns(clock->source));
 }
 
 uint64_t clock_hold_ns(const gputime_clock *clock, const gputime_page *old,
@@ -157,7 +153,8 @@ void gputime_get_page(gputime_clock *clock, gputime_page *page) {
   pthread_mutex_lock(&clock->lock);
   *page = clock->page;
   page->waits = clock->waits;
-  uint64_t now_ns = host_ns(clock), hold_ns = clock_hold_ns(clock, &clock->handed_out, page);
+  uint64_t now_ns = source_now_ns(clock->source),
+           hold_ns = clock_hold_ns(clock, &clock->handed_out, page);
   if (hold_ns && now_ns + hold_ns > clock->hold_ns) clock->hold_ns = now_ns + hold_ns;
   hold_ns = gputime_saturating_sub(clock->hold_ns, now_ns);
   clock->handed_out = page->live ? (gputime_page){0} : *page;

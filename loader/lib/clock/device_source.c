@@ -53,7 +53,7 @@ static void close_source(struct source *source) {
 struct source *device_source(struct device *device, bool follow, gputime_error *error) {
   const struct backend *backend = device->backend;
   struct device_source *self = malloc(sizeof *self);
-  if (!self) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!self) return fail_no_memory(error), NULL;
   *self = (struct device_source){{device->reported_hz, collect, close_source, clock_ns, sleep_ns,
                                   backend->stamp ? stamp : NULL, write_memory}};
   if ((self->probed = backend->share(device, error)) &&

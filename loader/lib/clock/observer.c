@@ -23,8 +23,6 @@
 #define POOR_NS 3800
 #define POOR_SYNCS 8
 
-static uint64_t host_ns(const struct source *source) { return source->host_ns(CLOCK_MONOTONIC); }
-
 /* Another host clock less CLOCK_MONOTONIC, from the least disturbed of a few tries. */
 struct offset {
   uint64_t ns, at_ns, error_ns;
@@ -33,8 +31,8 @@ struct offset {
 static struct offset offset_of(const struct source *source, clockid_t id) {
   struct offset best = {.error_ns = GPUTIME_UNKNOWN};
   for (int i = 0; i < 4; i++) {
-    uint64_t before_ns = host_ns(source), other_ns = source->host_ns(id);
-    uint64_t half_ns = (host_ns(source) - before_ns) / 2;
+    uint64_t before_ns = source_now_ns(source), other_ns = source->host_ns(id);
+    uint64_t half_ns = (source_now_ns(source) - before_ns) / 2;
     if (half_ns < best.error_ns)
       best = (struct offset){other_ns - before_ns - half_ns, before_ns, half_ns};
   }
@@ -58,7 +56,7 @@ static void watch_realtime(struct model *model, const struct source *source) {
 static bool collect_once(struct model *model, struct source *source, uint64_t budget_ns,
                          struct batch *batch, gputime_error *error) {
   *batch = (struct batch){0};
-  if (!source->collect(source, host_ns(source) + budget_ns, batch, error)) return false;
+  if (!source->collect(source, source_now_ns(source) + budget_ns, batch, error)) return false;
 
   /* If it stood still for longer than a step, the step has grown. */
   double step_ns = (double)model->step_ticks * model_upset_rates(model).high;
@@ -78,8 +76,8 @@ static bool collect(struct model *model, struct source *source, uint64_t budget_
                     struct batch *batch, gputime_error *error) {
   struct model seen = *model;
   if (!collect_once(&seen, source, budget_ns, batch, error)) return false;
-  for (uint64_t give_up_ns = host_ns(source) + 2 * SECOND; !seen.step_ticks;) {
-    if (host_ns(source) > give_up_ns)
+  for (uint64_t give_up_ns = source_now_ns(source) + 2 * SECOND; !seen.step_ticks;) {
+    if (source_now_ns(source) > give_up_ns)
       return fail(error, GPUTIME_FAILED, "the device's steady counter does not advance");
     uint64_t last_ticks = batch->samples[0].ticks;
     if (!collect_once(&seen, source, budget_ns, batch, error)) return false;
@@ -138,8 +136,8 @@ static bool find_rate(struct model *model, struct source *source, struct batch *
                       struct batch *last, gputime_error *error) {
   struct offset raw = offset_of(source, CLOCK_MONOTONIC_RAW);
   for (uint64_t due_ns = first->samples[first->count - 1].after_ns + CHECK_NS;;
-       due_ns = host_ns(source) + (host_ns(source) - first->samples[0].before_ns) / 2) {
-    source->sleep_ns(gputime_saturating_sub(due_ns, host_ns(source)));
+       due_ns = source_now_ns(source) + (source_now_ns(source) - first->samples[0].before_ns) / 2) {
+    source->sleep_ns(gputime_saturating_sub(due_ns, source_now_ns(source)));
     if (!collect(model, source, OPEN_BUDGET_NS, last, error)) return false;
     double steering = steering_since(source, raw);
     model_assume(model, model->reported_hz, steering);
@@ -153,7 +151,7 @@ static bool find_rate(struct model *model, struct source *source, struct batch *
     /* A profiler spends a second on each batch, and no number of them would be sharp. */
     if (agrees && first->unwatched && last->unwatched) return true;
 
-    if (host_ns(source) - raw.at_ns > MEASURE_LIMIT_NS)
+    if (source_now_ns(source) - raw.at_ns > MEASURE_LIMIT_NS)
       return fail(error, GPUTIME_FAILED, "the counter's rate could not be measured in 30 s");
     /* A batch that the host slept through would take minutes to outweigh. */
     if (4 * rough_fix_of(last).error_ns < rough_fix_of(first).error_ns) *first = *last;
@@ -164,7 +162,7 @@ bool observer_calibrate(struct observer *observer, struct source *source,
                         const gputime_options *options, gputime_error *error) {
   struct batch first, last;
   struct model *model = &observer->model;
-  uint64_t start_ns = host_ns(source);
+  uint64_t start_ns = source_now_ns(source);
   *observer = (struct observer){.retie_wait_ns = SECOND};
   model_assume(model, model->reported_hz = source->reported_hz, 1);
   if (!collect(model, source, OPEN_BUDGET_NS, &first, error)) return false;
@@ -172,10 +170,11 @@ bool observer_calibrate(struct observer *observer, struct source *source,
   /* Between two batches, stamps can be tied even though the rate is hardly known. */
   struct stamps_taken stamped = {0};
   if (source->stamp)
-    take_stamps(source, STAMPS, host_ns(source) + LIGHT_PATIENCE_NS, &stamped, NULL);
+    take_stamps(source, STAMPS, source_now_ns(source) + LIGHT_PATIENCE_NS, &stamped, NULL);
   if (!options->trust_reported_hz && !find_rate(model, source, &first, &last, error)) return false;
   if (options->calibrate_ns) {
-    source->sleep_ns(gputime_saturating_sub(options->calibrate_ns, host_ns(source) - start_ns));
+    source->sleep_ns(
+        gputime_saturating_sub(options->calibrate_ns, source_now_ns(source) - start_ns));
     if (!collect(model, source, OPEN_BUDGET_NS, &last, error)) return false;
   }
 
@@ -193,14 +192,14 @@ bool observer_calibrate(struct observer *observer, struct source *source,
     if (cycles_per_ns > 0) model->cycles_per_ns = cycles_per_ns;
   }
   watch_realtime(model, source);
-  observer->sync_ns = host_ns(source) - start_ns;
+  observer->sync_ns = source_now_ns(source) - start_ns;
   return true;
 }
 
 static bool fix_by_stamps(struct observer *observer, struct source *source, struct range rates,
                           uint64_t budget_ns, struct fix *fix, gputime_error *error) {
   if (!tied_fix(&observer->tie, source, &observer->model, rates, STAMPS,
-                host_ns(source) + budget_ns, fix, error))
+                source_now_ns(source) + budget_ns, fix, error))
     return false;
   if (!observer->poor_syncs || fix->error_ns < observer->stamped_error_ns)
     observer->stamped_error_ns = fix->error_ns;
@@ -232,8 +231,8 @@ static bool take_fix(struct observer *observer, struct source *source, enum effo
 
 /* `fix` contradicts the model. Either it is wild, or the counter or the host's clock has changed;
  * whichever of the two a further fix bears out is believed. */
-static bool settle(struct observer *observer, struct source *source, enum effort effort,
-                   struct fix *fix, gputime_error *error) {
+static bool resolve_conflict(struct observer *observer, struct source *source, enum effort effort,
+                             struct fix *fix, gputime_error *error) {
   struct model *model = &observer->model;
   struct range rates = model_upset_rates(model);
   bool taken = true;
@@ -260,8 +259,8 @@ static bool settle(struct observer *observer, struct source *source, enum effort
 }
 
 static bool wants_new_tie(struct observer *observer, const struct source *source) {
-  if (observer->poor_syncs < POOR_SYNCS || host_ns(source) < observer->retie_ns) return false;
-  observer->retie_ns = host_ns(source) + observer->retie_wait_ns;
+  if (observer->poor_syncs < POOR_SYNCS || source_now_ns(source) < observer->retie_ns) return false;
+  observer->retie_ns = source_now_ns(source) + observer->retie_wait_ns;
   observer->retie_wait_ns *= 2;
   return true;
 }
@@ -269,7 +268,7 @@ static bool wants_new_tie(struct observer *observer, const struct source *source
 bool observer_sync(struct observer *observer, struct source *source, enum effort effort,
                    gputime_error *error) {
   struct model *model = &observer->model;
-  uint64_t start_ns = host_ns(source);
+  uint64_t start_ns = source_now_ns(source);
   bool retie = effort == SYNC_LIGHT && wants_new_tie(observer, source), synced;
   gputime_error why;
   struct fix fix;
@@ -280,15 +279,15 @@ bool observer_sync(struct observer *observer, struct source *source, enum effort
     if (model_agrees(model, fix))
       model_add(model, fix);
     else
-      synced = settle(observer, source, effort, &fix, &why);
+      synced = resolve_conflict(observer, source, effort, &fix, &why);
     struct stamps_taken stamped;
     if (synced && source->stamp && !fix.tie && (retie || !observer->tie.holds) &&
-        take_stamps(source, STAMPS, host_ns(source) + STAMPS_BUDGET_NS * 10, &stamped, NULL))
+        take_stamps(source, STAMPS, source_now_ns(source) + STAMPS_BUDGET_NS * 10, &stamped, NULL))
       tie_to(&observer->tie, &stamped, model, fix,
              observer->tie.holds ? observer->stamped_error_ns : 1e300);
   }
   watch_realtime(model, source);
-  observer->sync_ns = host_ns(source) - start_ns;
+  observer->sync_ns = source_now_ns(source) - start_ns;
   if (!synced && error) *error = why;
   return synced;
 }
@@ -297,7 +296,7 @@ bool observer_check(const struct observer *observer, struct source *source, stru
   struct model model = observer->model;
   struct tie tie = observer->tie;
   struct range rates = model_rates(&model);
-  uint64_t deadline_ns = host_ns(source) + LIGHT_PATIENCE_NS;
+  uint64_t deadline_ns = source_now_ns(source) + LIGHT_PATIENCE_NS;
   if (tie.holds)
     return tied_fix(&tie, source, &model, rates, 1, deadline_ns, fix, NULL) &&
            model_agrees(&model, *fix);

@@ -113,7 +113,7 @@ static void close_probe(struct source *source) {
 struct source *probe_source(struct device *device, gputime_error *error) {
   const struct backend *backend = device->backend;
   struct probe *probe = malloc(sizeof *probe);
-  if (!probe) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!probe) return fail_no_memory(error), NULL;
   *probe = (struct probe){.source = {device->reported_hz, collect, close_probe, clock_ns, sleep_ns},
                           .device = device};
   if ((probe->module = backend->load_probe(device, error)) &&

@@ -20,8 +20,6 @@
 #define MOST_SPEEDING 500e-6
 #define LEAST_MEET_NS (10 * MS) /* It meets the best guess after two syncs, or after this. */
 
-static uint64_t host_ns(const struct source *source) { return source->host_ns(CLOCK_MONOTONIC); }
-
 static uint64_t ticks_in(const struct model *model, double ns) {
   return (uint64_t)(int64_t)(ns / model->ns_per_tick);
 }
@@ -89,7 +87,7 @@ static bool send_lease(struct publisher *publisher, const struct model *model,
 
   /* Until now, readers may have followed the old line above the new one. */
   struct fix fix = publisher->bent_at;
-  uint64_t now_ns = host_ns(source);
+  uint64_t now_ns = source_now_ns(source);
   double most_ns = (signed_difference(now_ns, fix.host_ns) + fix.error_ns) * (1 + 2 * UPSET);
   uint64_t ticks = fix.ticks + ticks_in(model, most_ns) + model->step_ticks + model->skew_ticks;
   double lead_ns = 1 + signed_difference(gputime_line_ns(&publisher->old_line, ticks),
@@ -183,7 +181,7 @@ static bool bend(struct publisher *publisher, const struct model *model, struct 
 /* A lease for the line that has just been bent, if it is time. */
 static bool grant(struct publisher *publisher, const struct model *model, struct source *source,
                   uint64_t until_ticks, gputime_error *error) {
-  if (host_ns(source) < publisher->grant_ns) return true;
+  if (source_now_ns(source) < publisher->grant_ns) return true;
   set_lease(publisher, until_ticks);
   return send_lease(publisher, model, source, error);
 }
@@ -191,7 +189,7 @@ static bool grant(struct publisher *publisher, const struct model *model, struct
 bool publisher_start(struct publisher *publisher, const struct model *model, struct source *source,
                      uint64_t *due_ns, gputime_error *error) {
   gputime_line line = model_line(model);
-  uint64_t now_ns = host_ns(source), zeros[2] = {0};
+  uint64_t now_ns = source_now_ns(source), zeros[2] = {0};
   *publisher = (struct publisher){0};
   double ns = interval_ns(model, &line);
   *due_ns = now_ns + (uint64_t)ns;
@@ -223,7 +221,7 @@ static bool take_turn(struct publisher *publisher, struct observer *observer, st
                       uint64_t *due_ns, gputime_error *error) {
   const struct model *model = &observer->model;
   if (publisher->unconfirmed && !send_lease(publisher, model, source, error)) return false;
-  if (host_ns(source) < publisher->grant_ns) return *due_ns = publisher->grant_ns, true;
+  if (source_now_ns(source) < publisher->grant_ns) return *due_ns = publisher->grant_ns, true;
 
   struct fix fix;
   bool checked = publisher->awaits_lapse && observer_check(observer, source, &fix) &&
@@ -234,7 +232,7 @@ static bool take_turn(struct publisher *publisher, struct observer *observer, st
   publisher->awaits_lapse = false;
 
   /* The bound grows from the sync, so the next one is counted from there. */
-  uint64_t from_ns = checked ? last_fix(model).host_ns : host_ns(source);
+  uint64_t from_ns = checked ? last_fix(model).host_ns : source_now_ns(source);
   double ns = interval_ns(model, &publisher->page.monotonic);
   if (!synced) /* Try ever more seldom. */
     ns = clamped(signed_difference(from_ns, last_fix(model).host_ns) / 2,
@@ -263,11 +261,11 @@ uint64_t publisher_turn(struct publisher *publisher, struct observer *observer,
   gputime_error error;
   uint64_t due_ns;
   if (take_turn(publisher, observer, source, &due_ns, &error)) return due_ns;
-  return error.status == GPUTIME_FAULT ? GPUTIME_UNKNOWN : host_ns(source) + MOST_INTERVAL_NS;
+  return error.status == GPUTIME_FAULT ? GPUTIME_UNKNOWN : source_now_ns(source) + MOST_INTERVAL_NS;
 }
 
 static void sleep_until(const struct source *source, uint64_t ns) {
-  int64_t left_ns = (int64_t)(ns - host_ns(source));
+  int64_t left_ns = (int64_t)(ns - source_now_ns(source));
   if (left_ns > 0) source->sleep_ns(left_ns < (int64_t)SECOND ? (uint64_t)left_ns : SECOND);
 }
 
@@ -276,7 +274,7 @@ void publisher_finish(struct publisher *publisher, struct observer *observer,
   const struct model *model = &observer->model;
   if (publisher->unconfirmed && !send_lease(publisher, model, source, NULL)) return;
   sleep_until(source, publisher->grant_ns);
-  if (host_ns(source) < publisher->grant_ns) return;
+  if (source_now_ns(source) < publisher->grant_ns) return;
 
   /* A line that is still making up for an error would overshoot for ever. */
   double slope = ratio_of(publisher->page.monotonic.ns_per_tick);
@@ -288,6 +286,6 @@ void publisher_finish(struct publisher *publisher, struct observer *observer,
       return;
     sleep_until(source, publisher->grant_ns);
   }
-  if (host_ns(source) >= publisher->grant_ns)
+  if (source_now_ns(source) >= publisher->grant_ns)
     renew(publisher, model, source, model->latest.ticks + GPUTIME_FOR_GOOD / 2, NULL);
 }

@@ -53,7 +53,7 @@ static void close_sampler(struct source *source) { free(source); }
 struct source *sampler_source(gputime_sampler *sample, void *context, uint64_t reported_hz,
                               gputime_error *error) {
   struct sampler *sampler = malloc(sizeof *sampler);
-  if (!sampler) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!sampler) return fail_no_memory(error), NULL;
   *sampler = (struct sampler){{reported_hz, collect, close_sampler, clock_ns, sleep_ns},
                               .sample = sample,
                               .context = context};

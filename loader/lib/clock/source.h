@@ -51,6 +51,10 @@ struct source {
   bool simulated;     /* Its time is not real, so a test takes the turns that a thread would. */
 };
 
+static inline uint64_t source_now_ns(const struct source *source) {
+  return source->host_ns(CLOCK_MONOTONIC);
+}
+
 struct source *sampler_source(gputime_sampler *sample, void *context, uint64_t reported_hz,
                               gputime_error *error);
 

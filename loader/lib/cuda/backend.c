@@ -10,8 +10,6 @@
 /* Cubins from oldest to newest, then PTX. */
 extern const struct embedded_code cuda_probes[];
 
-static struct cuda_device *cuda_of(struct device *device) { return (struct cuda_device *)device; }
-
 static bool count_devices(int *count, gputime_error *error) {
   return cuda_start(error) && CUDA(cuDeviceGetCount, count);
 }
@@ -43,14 +41,14 @@ static struct device *describe(CUdevice handle, CUcontext context, gputime_error
   device->peak_bytes_per_s = 2000ULL * memory_khz * bus_bits / 8; /* Two transfers in each cycle. */
   device->top_hz = 1000ULL * top_khz;
   device->has_clusters = value.major >= 9 && cuda_driver.cuLaunchKernelEx;
-  /* From sm_90 on, only a target with an "a" has all of a GPU's instructions. */
   /* Before Hopper the timer steps finely only while some other process, as a profiler, asks. */
   if (value.major < 9) device->worst_step_ticks = 1024;
+  /* From sm_90 on, only a target with an "a" has all of a GPU's instructions. */
   snprintf(device->target, sizeof device->target, "sm_%d%d%s", value.major, value.minor,
            value.major >= 9 ? "a" : "");
 
   struct cuda_device *cuda = malloc(sizeof *cuda);
-  if (!cuda) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!cuda) return fail_no_memory(error), NULL;
   *cuda = value;
   return &cuda->device;
 }
@@ -140,7 +138,6 @@ static bool suits(const struct cuda_device *cuda, struct code code, gputime_erro
              sm, cuda->device.target, cuda->device.target);
 }
 
-/* Raises one of the context's limits, unless `size` is 0. `flag` is how the user sets it. */
 bool cuda_raise_limit(CUlimit limit, size_t size, const char *flag, gputime_error *error) {
   size_t now;
   if (!size || (CUDA(cuCtxGetLimit, &now, limit) && now >= size)) return true;

@@ -8,9 +8,9 @@
 #define GRID_NS 32
 
 struct device *cuda_share(struct device *device, gputime_error *error) {
-  struct cuda_device *cuda = (struct cuda_device *)device, *other;
+  struct cuda_device *cuda = cuda_of(device), *other;
   if (!IN_CONTEXT(cuda, true)) return NULL; /* This makes the context, if there is none yet. */
-  if (!(other = malloc(sizeof *other))) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!(other = malloc(sizeof *other))) return fail_no_memory(error), NULL;
   *other = (struct cuda_device){*device, .handle = cuda->handle, .major = cuda->major,
                                 .minor = cuda->minor, .context = cuda->context};
   if (IN_CONTEXT(other, true)) return &other->device;
@@ -25,7 +25,7 @@ void *cuda_allocate_live(struct device *device, size_t size, gputime_error *erro
 
 bool cuda_copy(struct device *device, void *to, const void *from, size_t size,
                gputime_error *error) {
-  struct cuda_device *cuda = (struct cuda_device *)device;
+  struct cuda_device *cuda = cuda_of(device);
   return IN_CONTEXT(cuda,
                     CUDA(cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size, cuda->stream));
 }
@@ -50,7 +50,7 @@ static bool record(struct cuda_device *cuda, CUevent event, uint64_t deadline_ns
 
 /* An event gives only its distance from another, in a float. Over a quarter of a second that is
  * still so exact that rounding to the grid mends it, and so a chain of them loses nothing. */
-static bool chain(struct cuda_device *cuda, struct stamp *stamp, gputime_error *error) {
+static bool count_ticks(struct cuda_device *cuda, struct stamp *stamp, gputime_error *error) {
   const struct stamp *last = &cuda->last_stamp;
   float ms;
   stamp->ticks = 1ULL << 60;
@@ -73,7 +73,8 @@ static bool take_stamp(struct cuda_device *cuda, uint64_t deadline_ns, struct st
   for (int i = CUDA_LAST; i <= CUDA_NEXT; i++)
     if (!events[i] && !CUDA(cuEventCreate, &events[i], CU_EVENT_DEFAULT)) return false;
   CUevent next = events[CUDA_NEXT];
-  if (!record(cuda, next, deadline_ns, stamp, error) || !chain(cuda, stamp, error)) return false;
+  if (!record(cuda, next, deadline_ns, stamp, error) || !count_ticks(cuda, stamp, error))
+    return false;
   events[CUDA_NEXT] = events[CUDA_LAST];
   events[CUDA_LAST] = next;
   cuda->last_stamp = *stamp;
@@ -82,6 +83,6 @@ static bool take_stamp(struct cuda_device *cuda, uint64_t deadline_ns, struct st
 
 bool cuda_stamp(struct device *device, uint64_t deadline_ns, struct stamp *stamp,
                 gputime_error *error) {
-  struct cuda_device *cuda = (struct cuda_device *)device;
+  struct cuda_device *cuda = cuda_of(device);
   return IN_CONTEXT(cuda, take_stamp(cuda, deadline_ns, stamp, error));
 }

@@ -1,12 +1,12 @@
+# Adds the CUDA back end and its probe kernels to libgputime.
+
 if(NOT GPUTIME_CUDA_INCLUDE)
   message(STATUS "gputime: cuda.h was not found, so the CUDA back end is left out")
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
-target_sources(gputime_core PRIVATE ${sources})
-target_include_directories(gputime_core SYSTEM PRIVATE ${GPUTIME_CUDA_INCLUDE})
-target_compile_definitions(gputime_core PRIVATE HAVE_CUDA)
+include(${CMAKE_CURRENT_LIST_DIR}/../backend.cmake)
+gputime_backend(CUDA)
 
 # The probe as PTX, and assembled ahead for the first GPU of each generation that ptxas knows.
 set(folder ${CMAKE_CURRENT_BINARY_DIR}/cuda)

@@ -70,6 +70,13 @@ bool cuda_start(gputime_error *error) {
   return !start_error.status;
 }
 
+bool cuda_library_variable(struct CUlib_st *library, const char *name, CUdeviceptr *address,
+                           size_t *size, gputime_error *error) {
+  return cuda_driver.cuLibraryGetGlobal
+             ? CUDA(cuLibraryGetGlobal, address, size, library, name)
+             : fail(error, GPUTIME_INVALID, "this NVIDIA driver is too old to have a CUlibrary");
+}
+
 /* While any thread captures a graph, a call that waits spoils it, unless made in relaxed mode. */
 static _Thread_local CUstreamCaptureMode other_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
 

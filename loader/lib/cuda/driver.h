@@ -75,6 +75,10 @@ bool cuda_check(CUresult result, const char *call, gputime_error *error);
 /* Calls the driver, and on failure fills in the `error` in scope and gives false. */
 #define CUDA(name, ...) cuda_check(cuda_driver.name(__VA_ARGS__), #name, error)
 
+/* cuLibraryGetGlobal() in the current context. It fails with a driver older than CUDA 12.0. */
+bool cuda_library_variable(struct CUlib_st *library, const char *name, CUdeviceptr *address,
+                           size_t *size, gputime_error *error);
+
 enum { CUDA_MARKER, CUDA_START, CUDA_END, CUDA_LAST, CUDA_NEXT, CUDA_EVENTS };
 
 struct cuda_device {
@@ -91,6 +95,10 @@ struct cuda_device {
   uint64_t stamp_sent_ns;  /* When events[CUDA_NEXT] was recorded... */
   bool stamp_pending;      /* ...and whether it has yet to be seen. */
 };
+
+static inline struct cuda_device *cuda_of(struct device *device) {
+  return (struct cuda_device *)device;
+}
 
 /* Makes the device's context current, until cuda_leave(), which passes its argument through. */
 bool cuda_enter(struct cuda_device *cuda, gputime_error *error);

@@ -70,7 +70,7 @@ static bool start(struct cuda_device *cuda, const struct launch *launch, gputime
 
 bool cuda_launch(struct device *device, const struct launch *asked, gputime_error *error) {
   struct launch copy = *asked, *launch = &copy;
-  struct cuda_device *cuda = (struct cuda_device *)device;
+  struct cuda_device *cuda = cuda_of(device);
   return IN_CONTEXT(
       cuda, has_registers(launch, error) && has_shared_memory(cuda, launch, error) &&
                 has_clusters(launch, error) &&

@@ -25,7 +25,7 @@ static uint64_t ticks_after(uint64_t ticks, float ms) {
 }
 
 bool cuda_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gputime_error *error) {
-  struct cuda_device *cuda = (struct cuda_device *)device;
+  struct cuda_device *cuda = cuda_of(device);
   const CUevent *events = cuda->events;
   float wait_ms = -1, run_ms = -1;
   if (!IN_CONTEXT(cuda,

@@ -52,10 +52,7 @@ gputime_watch *gputime_watch_cuda_library(struct CUlib_st *library, gputime_erro
   CUdeviceptr address;
   size_t size;
   return cuda_start(error) &&
-                 (cuda_driver.cuLibraryGetGlobal ||
-                  fail(error, GPUTIME_INVALID,
-                       "this NVIDIA driver is too old to have a CUlibrary")) &&
-                 CUDA(cuLibraryGetGlobal, &address, &size, library, GPUTIME_RECORD_SYMBOL)
+                 cuda_library_variable(library, GPUTIME_RECORD_SYMBOL, &address, &size, error)
              ? watch_variable(address, size, error)
              : NULL;
 }

@@ -30,7 +30,7 @@ bool check_page(const gputime_page *old, const gputime_page *page, gputime_error
 }
 
 /* NVIDIA's device code takes no null pointer in its module's page, so leave it its own zeros. */
-static bool keep_blocks(const gputime_page *old, gputime_page *page, gputime_error *error) {
+static bool keep_old_pointers(const gputime_page *old, gputime_page *page, gputime_error *error) {
   if (!page->waits) page->waits = old->waits;
   if (page->live) return true;
   page->live = old->live;
@@ -48,7 +48,7 @@ bool gputime_attach(gputime_clock *clock, const gputime_target *target, gputime_
   gputime_error why = {GPUTIME_FAILED, 0, "read", "the module's page could not be read"};
   if (target->read(target->context, &old, sizeof old, &why)) {
     gputime_get_page(clock, &page);
-    if (!check_page(&old, &page, error) || !keep_blocks(&old, &page, error)) return false;
+    if (!check_page(&old, &page, error) || !keep_old_pointers(&old, &page, error)) return false;
     why = (gputime_error){GPUTIME_FAILED, 0, "write", "the module's page could not be written"};
     if (target->write(target->context, &page, sizeof page, &why)) return true;
   }

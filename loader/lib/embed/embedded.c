@@ -15,8 +15,7 @@ gputime_clock *embedded_open(const struct attacher *attacher, struct device *dev
                              const gputime_options *options, gputime_error *error) {
   if (!device) return NULL;
   struct embedded *self = malloc(sizeof *self);
-  if (!self)
-    return device->backend->close(device), fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!self) return device->backend->close(device), fail_no_memory(error), NULL;
   *self = (struct embedded){attacher, device, .lock = PTHREAD_MUTEX_INITIALIZER};
   gputime_clock *clock = NULL;
   if (!copier_open(&self->copier, device, error) || !waits_open(self, error) ||
@@ -48,8 +47,8 @@ static bool copy(struct embedded *self, bool to_device, void *to, const void *fr
 }
 
 /* Waits until `page` reads no earlier time than the module's kernels may have seen. */
-static void hold(struct embedded *self, gputime_clock *clock, const gputime_page *old,
-                 const gputime_page *page) {
+static void wait_to_catch_up(struct embedded *self, gputime_clock *clock, const gputime_page *old,
+                             const gputime_page *page) {
   gputime_live live;
   if (gputime_page_follows(old) && copy(self, false, &live, old->live, sizeof live, NULL))
     old = &live.pages[live.lease.version & 1];
@@ -68,7 +67,7 @@ static bool attach_page(struct embedded *self, gputime_clock *clock, gputime_pag
     return copy(self, true, &address->ns_per_cycle, &page.ns_per_cycle,
                 sizeof page - offsetof(gputime_page, ns_per_cycle), error);
 
-  hold(self, clock, &old, &page);
+  wait_to_catch_up(self, clock, &old, &page);
   if (!page.live) {
     page.live = self->no_live;
     return copy(self, true, address, &page, sizeof page, error);

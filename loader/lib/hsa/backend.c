@@ -24,7 +24,7 @@ static bool count_devices(int *count, gputime_error *error) {
 
 static struct device *describe(hsa_agent_t agent, bool adopted, gputime_error *error) {
   struct gpu *gpu = malloc(sizeof *gpu);
-  if (!gpu) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!gpu) return fail_no_memory(error), NULL;
   *gpu = (struct gpu){{.backend = &hsa_backend}, .agent = agent, .adopted = adopted};
   if (agent_describe(gpu, error)) return &gpu->device;
   free(gpu);
@@ -64,7 +64,7 @@ static struct device *adopt(uint64_t handle, gputime_error *error) {
 
 static struct device *share(struct device *device, gputime_error *error) {
   struct gpu *gpu = gpu_of(device), *other = calloc(1, sizeof *other);
-  if (!other) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!other) return fail_no_memory(error), NULL;
   if (gpu->adopted && !rocr_retain(error)) return free(other), NULL;
   return memcpy(other, gpu, offsetof(struct gpu, buffers));
 }

@@ -1,13 +1,13 @@
+# Adds the HSA back end and its probe kernels to libgputime.
+
 find_path(GPUTIME_HSA_INCLUDE hsa/hsa.h HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES include)
 if(NOT GPUTIME_HSA_INCLUDE)
   message(STATUS "gputime: hsa/hsa.h was not found, so the HSA back end is left out")
   return()
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
-target_sources(gputime_core PRIVATE ${sources})
-target_include_directories(gputime_core SYSTEM PRIVATE ${GPUTIME_HSA_INCLUDE})
-target_compile_definitions(gputime_core PRIVATE HAVE_HSA)
+include(${CMAKE_CURRENT_LIST_DIR}/../backend.cmake)
+gputime_backend(HSA)
 
 # AMD has no portable code, so the probe is built for every processor from gfx8 on that clang knows.
 execute_process(COMMAND ${GPUTIME_CLANG} ${GPUTIME_FLAGS_amdgcn} --print-supported-cpus

@@ -67,7 +67,7 @@ static bool load_into(struct gpu *gpu, struct module *module, struct code code,
 
 void *gpu_load(struct device *device, struct code code, gputime_error *error) {
   struct module *module = calloc(1, sizeof *module);
-  if (!module) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!module) return fail_no_memory(error), NULL;
   if (load_into(gpu_of(device), module, code, error)) return module;
   gpu_unload(device, module);
   return NULL;
@@ -124,7 +124,7 @@ void *gpu_variable(struct device *device, void *module, const char *name, size_t
 static bool find_object(struct device *device, const struct module *module, struct kernel *kernel,
                         gputime_error *error) {
   char *name = strndup(kernel->symbol.at ?: "", kernel->symbol.length);
-  if (!name) return fail(error, GPUTIME_FAILED, "out of memory");
+  if (!name) return fail_no_memory(error);
   hsa_executable_symbol_t symbol;
   bool found = find_symbol(device, module->executable, name, &symbol, error) &&
                SYMBOL_INFO(KERNEL_OBJECT, &kernel->object);

@@ -23,25 +23,25 @@ static const struct format {
     {0xde, 0xdf, 2, MAP},    {0xe0, 0xff, 0, OTHER},
 };
 
-static struct item spoil(struct msgpack *in) {
+static struct item reject(struct msgpack *in) {
   in->at = in->end;
   in->bad = true;
   return (struct item){OTHER, 0, in->end};
 }
 
 static struct item next(struct msgpack *in) {
-  if (in->at == in->end) return spoil(in);
+  if (in->at == in->end) return reject(in);
   uint8_t tag = *in->at++;
   const struct format *format = FORMATS;
   while (tag > format->last) format++;
-  if (tag < format->first) return spoil(in);
+  if (tag < format->first) return reject(in);
 
   struct item item = {format->kind, format->width ? 0 : tag - format->first};
   int width = format->width ? format->width << (tag - format->first) : 0;
-  if (width > in->end - in->at) return spoil(in);
+  if (width > in->end - in->at) return reject(in);
   while (width--) item.value = item.value << 8 | *in->at++;
   /* Each element takes at least a byte. */
-  if (item.kind >= TEXT && item.value > (uint64_t)(in->end - in->at)) return spoil(in);
+  if (item.kind >= TEXT && item.value > (uint64_t)(in->end - in->at)) return reject(in);
   item.bytes = in->at;
   if (item.kind == TEXT) in->at += item.value;
   return item;
@@ -49,7 +49,7 @@ static struct item next(struct msgpack *in) {
 
 static struct item expect(struct msgpack *in, enum kind kind) {
   struct item item = next(in);
-  return item.kind == kind ? item : spoil(in);
+  return item.kind == kind ? item : reject(in);
 }
 
 uint64_t msgpack_array(struct msgpack *in) { return expect(in, ARRAY).value; }

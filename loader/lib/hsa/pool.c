@@ -25,7 +25,7 @@ static void destroy(struct queue *queue) {
 /* Each queue has a reference to the runtime, or its caller's hsa_shut_down() would pull it away. */
 static struct queue *create(hsa_agent_t agent, bool profiling, gputime_error *error) {
   struct queue *queue = malloc(sizeof *queue);
-  if (!queue) return fail(error, GPUTIME_FAILED, "out of memory"), NULL;
+  if (!queue) return fail_no_memory(error), NULL;
   *queue = (struct queue){.agent = agent, .profiling = profiling};
   if (!rocr_retain(error)) return free(queue), NULL;
   if (!ROCR(hsa_queue_create, agent, QUEUE_PACKETS, HSA_QUEUE_TYPE_SINGLE, on_error, queue,

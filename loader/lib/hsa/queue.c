@@ -12,7 +12,7 @@
 
 /* A signal's handle is its address. The GPU leaves stamps there in its own ticks. ROCr's call for
  * them is no use: it converts on the driver's epoch, and from some other epochs gives zeros. */
-static volatile amd_signal_t *insides_of(hsa_signal_t signal) {
+static volatile amd_signal_t *fields_of(hsa_signal_t signal) {
   return (amd_signal_t *)signal.handle;
 }
 
@@ -48,7 +48,7 @@ static void publish(hsa_queue_t *queue, uint64_t index, hsa_packet_type_t type,
 
 static void submit(struct gpu *gpu, hsa_packet_type_t type, const union packet *packet,
                    hsa_signal_t signal) {
-  insides_of(signal)->start_ts = insides_of(signal)->end_ts = 0;
+  fields_of(signal)->start_ts = fields_of(signal)->end_ts = 0;
   rocr.hsa_signal_store_screlease(signal, 1);
 
   uint64_t index = rocr.hsa_queue_add_write_index_relaxed(gpu->queue->ring, 1);
@@ -56,8 +56,8 @@ static void submit(struct gpu *gpu, hsa_packet_type_t type, const union packet *
 }
 
 /* It may give up early. */
-static bool falls(const struct gpu *gpu, hsa_signal_t signal, uint64_t timeout_ns,
-                  hsa_wait_state_t how) {
+static bool wait_for_zero(const struct gpu *gpu, hsa_signal_t signal, uint64_t timeout_ns,
+                          hsa_wait_state_t how) {
   return !rocr.hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_EQ, 0,
                                          timeout_ns * gpu->timeout_hz / SECOND, how);
 }
@@ -66,7 +66,7 @@ static void send_marker(struct gpu *gpu) {
   gpu->stamps = (struct stamps){.sent_ns = now_ns()};
   submit(gpu, HSA_PACKET_TYPE_BARRIER_AND,
          &(union packet){.barrier.completion_signal = gpu->marker}, gpu->marker);
-  if (falls(gpu, gpu->marker, MARKER_PATIENCE_NS, HSA_WAIT_STATE_ACTIVE))
+  if (wait_for_zero(gpu, gpu->marker, MARKER_PATIENCE_NS, HSA_WAIT_STATE_ACTIVE))
     gpu->stamps.seen_ns = now_ns();
 }
 
@@ -118,10 +118,11 @@ bool gpu_stamp(struct device *device, uint64_t deadline_ns, struct stamp *stamp,
   for (uint64_t ns; !stamps->seen_ns;) {
     if ((ns = now_ns()) >= deadline_ns && rocr.hsa_signal_load_scacquire(gpu->marker))
       return fail(error, GPUTIME_BUSY, "the GPU did not take a packet in time");
-    if (falls(gpu, gpu->marker, ns < deadline_ns ? deadline_ns - ns : 0, HSA_WAIT_STATE_BLOCKED))
+    if (wait_for_zero(gpu, gpu->marker, ns < deadline_ns ? deadline_ns - ns : 0,
+                      HSA_WAIT_STATE_BLOCKED))
       stamps->seen_ns = now_ns();
   }
-  *stamp = (struct stamp){stamps->sent_ns, stamps->seen_ns, insides_of(gpu->marker)->end_ts};
+  *stamp = (struct stamp){stamps->sent_ns, stamps->seen_ns, fields_of(gpu->marker)->end_ts};
   return stamp->ticks || fail(error, GPUTIME_FAILED, "the GPU does not stamp its packets");
 }
 
@@ -130,8 +131,8 @@ bool gpu_wait(struct device *device, uint64_t timeout_ns, gputime_error *error) 
   struct gpu *gpu = gpu_of(device);
   for (uint64_t start_ns = now_ns(), waited_ns = 0; gpu->running;) {
     uint64_t left_ns = timeout_ns - waited_ns;
-    if (falls(gpu, gpu->done, left_ns < FAULT_POLL_NS ? left_ns : FAULT_POLL_NS,
-              HSA_WAIT_STATE_BLOCKED))
+    if (wait_for_zero(gpu, gpu->done, left_ns < FAULT_POLL_NS ? left_ns : FAULT_POLL_NS,
+                      HSA_WAIT_STATE_BLOCKED))
       fault_set_running(gpu, false);
     else if (!fault_queue_sound(gpu, error))
       return false;
@@ -144,9 +145,9 @@ bool gpu_wait(struct device *device, uint64_t timeout_ns, gputime_error *error) 
 bool gpu_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gputime_error *error) {
   struct gpu *gpu = gpu_of(device);
   if (!gpu->stamps.sent_ns) return fail(error, GPUTIME_INVALID, "no launch was stamped");
-  gpu->stamps.marker_ticks = insides_of(gpu->marker)->end_ts;
-  gpu->stamps.start_ticks = insides_of(gpu->done)->start_ts;
-  gpu->stamps.end_ticks = insides_of(gpu->done)->end_ts;
+  gpu->stamps.marker_ticks = fields_of(gpu->marker)->end_ts;
+  gpu->stamps.start_ticks = fields_of(gpu->done)->start_ts;
+  gpu->stamps.end_ticks = fields_of(gpu->done)->end_ts;
   stamps_to_host(&gpu->stamps, device->clock, start_ns, end_ns);
   return true;
 }
@@ -155,7 +156,7 @@ bool gpu_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gput
 static bool is_idle(const struct gpu *gpu) {
   if (gpu->running) return false;
   for (uint64_t end_ns = now_ns() + SECOND; gpu->marker.handle && now_ns() < end_ns;)
-    if (falls(gpu, gpu->marker, FAULT_POLL_NS, HSA_WAIT_STATE_BLOCKED)) return true;
+    if (wait_for_zero(gpu, gpu->marker, FAULT_POLL_NS, HSA_WAIT_STATE_BLOCKED)) return true;
   return !gpu->marker.handle;
 }
 

@@ -42,13 +42,11 @@
   X(hsa_status_string)                         \
   X(hsa_system_get_info)
 
-#define ROCR_UNCHECKED_FUNCTIONS(X)      \
-  X(hsa_queue_add_write_index_relaxed)   \
-  X(hsa_queue_cas_write_index_relaxed)   \
-  X(hsa_queue_load_read_index_scacquire) \
-  X(hsa_queue_load_write_index_relaxed)  \
-  X(hsa_signal_load_scacquire)           \
-  X(hsa_signal_store_screlease)          \
+#define ROCR_UNCHECKED_FUNCTIONS(X)     \
+  X(hsa_queue_add_write_index_relaxed)  \
+  X(hsa_queue_load_write_index_relaxed) \
+  X(hsa_signal_load_scacquire)          \
+  X(hsa_signal_store_screlease)         \
   X(hsa_signal_wait_scacquire)
 
 #define ROCR_FUNCTIONS(X) ROCR_CHECKED_FUNCTIONS(X) ROCR_UNCHECKED_FUNCTIONS(X)

@@ -7,7 +7,7 @@
 #include "gpu.h"
 
 /* The variable that HIP would obey, or NULL. */
-static const char *chooser(void) {
+static const char *choosing_variable(void) {
   static const char *const NAMES[] = {"HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"};
   for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++)
     if (*(getenv(NAMES[i]) ?: "")) return NAMES[i];
@@ -45,7 +45,7 @@ static bool visible_gpus(struct gpus *visible, gputime_error *error) {
                 "%s shows no GPU; it leaves out any that is newer than itself, so set ROCM_PATH to "
                 "a newer ROCm, or check ROCR_VISIBLE_DEVICES",
                 rocr.path);
-  const char *variable = chooser(), *list = variable ? getenv(variable) : NULL;
+  const char *variable = choosing_variable(), *list = variable ? getenv(variable) : NULL;
   *visible = all;
   if (list) choose(&all, list, visible);
   return visible->count ||
@@ -73,5 +73,5 @@ bool agent_ordinal(hsa_agent_t agent, int *ordinal, gputime_error *error) {
   if (!visible_gpus(&gpus, error)) return false;
   for (*ordinal = 0; *ordinal < gpus.count; ++*ordinal)
     if (gpus.agents[*ordinal].handle == agent.handle) return true;
-  return fail(error, GPUTIME_INVALID, "%s hides this GPU from HIP", chooser());
+  return fail(error, GPUTIME_INVALID, "%s hides this GPU from HIP", choosing_variable());
 }

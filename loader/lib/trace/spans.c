@@ -135,8 +135,6 @@ static bool damaged(gputime_error *error) {
               "a stray store, and compile its kernels with this version of gputime");
 }
 
-static bool no_memory(gputime_error *error) { return fail(error, GPUTIME_FAILED, "out of memory"); }
-
 static bool read_tracks(struct reader *reader, const gputime_span_record *cells, uint64_t count,
                         bool busy, gputime_error *error) {
   for (uint64_t at = 1; at + GPUTIME_TRACK_CELLS <= count;) {
@@ -145,7 +143,7 @@ static bool read_tracks(struct reader *reader, const gputime_span_record *cells,
     at += GPUTIME_TRACK_CELLS + (uint64_t)head->cells;
     if (head->version != GPUTIME_SPANS_VERSION || at > count || head->room > head->cells)
       return damaged(error);
-    if (!read_track(reader, head)) return no_memory(error);
+    if (!read_track(reader, head)) return fail_no_memory(error);
   }
   return true;
 }
@@ -171,7 +169,7 @@ static bool read_buffer(struct reader *reader, struct span_buffer *buffer, gputi
   bool ok = cells && reader->spans.records
                 ? fetch(buffer, cells, buffer->used, error) &&
                       read_tracks(reader, cells, count, buffer->busy, error)
-                : no_memory(error);
+                : fail_no_memory(error);
   free(cells);
   return ok;
 }
@@ -179,7 +177,7 @@ static bool read_buffer(struct reader *reader, struct span_buffer *buffer, gputi
 gputime_spans *read_spans(struct span_buffer *buffer, const gputime_page *page, uint64_t now_ticks,
                           gputime_error *error) {
   struct reader *reader = malloc(sizeof *reader);
-  if (!reader) return no_memory(error), NULL;
+  if (!reader) return fail_no_memory(error), NULL;
   *reader = (struct reader){.spans.totals.step_ns = gputime_page_step_ns(page),
                             .device = buffer->device,
                             .page = page,
@@ -201,7 +199,7 @@ bool empty_spans(const struct span_buffer *buffer, gputime_error *error) {
   if (!device || !buffer->used) return memset(buffer->at, 0, buffer->used), true;
   void *zeros = calloc(1, buffer->used);
   bool ok = zeros ? device->backend->write(device, buffer->at, zeros, buffer->used, error)
-                  : no_memory(error);
+                  : fail_no_memory(error);
   free(zeros);
   return ok;
 }
