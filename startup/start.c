@@ -23,10 +23,12 @@ GPUTIME_KERNEL void _begin(int argc, char **argv, char **envp) {
     __init_array_start[i]();
 }
 
+/* The program's status is the OR of what all threads return. See <gputime/abi/launch.h> for
+ * `returned`, which is a copy of it in the host's memory. */
 GPUTIME_KERNEL void _start(int argc, char **argv, char **envp, uint32_t *status,
                            uint64_t *returned) {
   uint32_t result = (uint32_t)main(argc, argv, envp);
-  /* Of a whole grid that fails, only the first few threads need cross the bus. */
+  /* Only new bits are sent, so if a whole grid fails, few of its threads cross the bus. */
   if (!result || !(result &= ~*(volatile uint32_t *)status)) return;
   for (uint32_t bits = result; bits; bits &= bits - 1)
     gputime_arch_release(&returned[__builtin_ctz(bits)], 1);

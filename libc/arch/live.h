@@ -4,7 +4,7 @@
 
 #include <gputime/abi/live.h>
 
-/* Loads a word from memory itself, and never from a cache that the host's copies pass by. */
+/* Loads a word, and never a stale copy from a cache that the host's writes do not reach. */
 GPUTIME_INLINE uint64_t gputime_arch_load_fresh(const uint64_t *at) {
   return __atomic_load_n(at, __ATOMIC_RELAXED);
 }
@@ -12,8 +12,8 @@ GPUTIME_INLINE uint64_t gputime_arch_load_fresh(const uint64_t *at) {
 /* Earlier loads come before later ones, and those find no stale copy in any cache. */
 GPUTIME_INLINE void gputime_arch_refresh(void) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
 
-/* Raises a word to at least `value`, and returns what it then is. PCIe carries a compare-and-swap,
- * but no maximum. */
+/* Atomically raises a word to at least `value`, and returns what it then is. It is a loop because
+ * PCIe carries a compare-and-swap, but no atomic maximum. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
 GPUTIME_INLINE uint64_t gputime_arch_raise(uint64_t *at, uint64_t value) {
   uint64_t seen = gputime_arch_load_fresh(at);
@@ -29,8 +29,8 @@ GPUTIME_INLINE uint64_t gputime_arch_load_fixed(const uint64_t *at) { return *at
 /* The same address, in a form that the compiler is likely to keep in a register. */
 GPUTIME_INLINE gputime_live *gputime_arch_keep(gputime_live *live) { return live; }
 
-/* Loads all 16 bytes of a quick form at one moment, from the nearest cache. Of the targets that use
- * this file, only GCC's NVIDIA code counts nanoseconds and so calls it. */
+/* Loads all 16 bytes of a gputime_quick at one moment, from the nearest cache. Only a target whose
+ * counter counts nanoseconds calls this; of those that use this file, that is GCC's NVIDIA code. */
 #ifdef GPUTIME_GCC_OPENMP
 /* It returns no struct, as that crashes GCC 12 at -O0. */
 GPUTIME_EITHER_SIDE void gputime_gcc_load_quick(gputime_quick *quick, const gputime_quick *at) {
@@ -38,7 +38,7 @@ GPUTIME_EITHER_SIDE void gputime_gcc_load_quick(gputime_quick *quick, const gput
     __asm__ volatile("{ .reg .b64 w; ld.global.ca.v2.u64 {%0, w}, [%3]; mov.b64 {%1, %2}, w; }"
                      : "=r"(quick->base), "=r"(quick->rate), "=r"(quick->until)
                      : "r"(at));
-  else /* With no such load, give one whose lease has run out. */
+  else /* Other targets have no such load, so give numbers that have expired. */
     quick->until = (uint32_t)(gputime_fixed_frequency_clock() >> GPUTIME_LEASE_SHIFT);
 }
 

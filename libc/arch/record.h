@@ -4,7 +4,7 @@
 
 #include <gputime/abi/span.h>
 
-/* How many low bits of the steady counter tell nothing. */
+/* How many low bits of the steady counter never change. */
 #define GPUTIME_ARCH_IDLE_BITS 0
 
 /* Each is one store, if `writes`. It is volatile, as the host may read it while the kernel runs. */

@@ -5,7 +5,7 @@
 #include "../internal.h"
 #include "../stdlib/lock.h"
 
-/* Its address names the image. */
+/* The compiler passes its address to __cxa_atexit(), to identify the image. */
 char __dso_handle;
 
 /* The compiler does not look at the result, so a failure must end the program. */
@@ -26,9 +26,9 @@ struct guard {
   uint32_t is_built, lock;
 };
 
-/* Returns 1 in the one thread that is to build the variable, and 0 in the others once it has.
- * Lanes that run in lockstep must not wait here for one of their own: they will wait for it anyway,
- * where the compiler's branch ends. */
+/* Returns 1 in the one thread that is to construct the variable, and 0 in the others once it has.
+ * Where lanes run in lock step, only the first takes the lock, or they would deadlock. The others
+ * wait for it anyway, at the end of the compiler's branch. */
 int __cxa_guard_acquire(struct guard *guard) {
   if (GPUTIME_ARCH_LOCKSTEP && !gputime_first_lane()) return 0;
   lock(&guard->lock);

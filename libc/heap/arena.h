@@ -12,12 +12,12 @@ struct block {
   union {
     struct {
       uint64_t size : 48;  /* With this header. A used block of size 0 ends each region. */
-      uint64_t arena : 15; /* The owner's `index`. */
+      uint64_t arena : 15; /* The `index` of the arena that owns it. */
       uint64_t is_used : 1;
     };
     uint64_t word;
   };
-  struct block *next, *previous; /* In a list, if it is free. Otherwise the user's bytes begin. */
+  struct block *next, *previous; /* Its list's links, if it is free. If not, the user's bytes. */
 };
 
 enum { HEADER = offsetof(struct block, next), LISTS = 48 };
@@ -40,6 +40,7 @@ static inline struct block *block_of(void *memory) { return (void *)((char *)mem
 
 static inline int list_of(uint64_t size) { return 63 - __builtin_clzll(size); }
 
+/* Add a free block to the list for its size, and take it off again. */
 static inline void enlist(struct arena *arena, struct block *block) {
   int list = list_of(block->size);
   block->previous = nullptr;
@@ -61,10 +62,10 @@ static inline void resize(struct block *block, uint64_t size) {
   block_after(block)->size_before = size;
 }
 
-/* Makes a used block, whose `size_before` is for the caller to set. */
+/* Writes the header of a used block, all but `size_before`. */
 static inline struct block *mark(const struct arena *arena, void *at, uint64_t size) {
   struct block *block = at;
-  block->word = 0; /* The fields share it, and setting one would read what was there. */
+  block->word = 0; /* The bit-fields share this, and setting one would read old contents. */
   block->size = size;
   block->arena = arena->index;
   block->is_used = true;

@@ -1,6 +1,7 @@
-/* The heap is one region from the loader, which the main arena owns. So that a full grid does not
- * queue at one lock, each warp takes its small blocks from one of many lesser arenas. Those borrow
- * chunks from the main one, and give back those that are empty, all but one. */
+/* malloc() and its family. The heap is one region from the loader, which the main arena owns (see
+ * arena.h). So that a full grid does not queue at one lock, each warp takes its small blocks from
+ * one of many lesser arenas. Each of those borrows chunks from the main one, and gives back all but
+ * one of those that become empty. */
 #include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -20,7 +21,8 @@ static struct arena *const main_arena = arenas;
  * one block over and over would go to the main arena every time. The arena's lock guards it. */
 static struct block *volatile spares[1 + LESSER_ARENAS];
 
-/* The size of the block that holds that many bytes, or one that no heap has. */
+/* The size of the block that holds `size` bytes. For a huge request it is more than any heap has,
+ * and does not overflow. */
 static uint64_t block_size(size_t size) {
   if (size > 1ULL << (LISTS - 2)) return 1ULL << (LISTS - 1);
   return HEADER + (size ? (size + HEADER - 1) / HEADER * HEADER : HEADER);

@@ -1,10 +1,11 @@
-/* True time for device code. Header-only: see docs/time.md. */
+/* The host's time, stopwatches, deadlines and the calendar, for device code. This needs no library,
+ * and any thread may call any of it. See docs/time.md. */
 #ifndef GPUTIME_H
 #define GPUTIME_H
 
 #include <gputime/detail/rtc_begin.h>
 
-#include <gputime/detail/base.h> /* Again, if OpenMP's <omp.h> has held off <stdbool.h>. */
+#include <gputime/detail/base.h> /* Defines `bool`, which our <omp.h> leaves out. */
 
 #include <gputime/calendar.h>
 #include <gputime/clock.h>

@@ -7,6 +7,7 @@
 
 #include <math.h>
 
+/* Declares the vendor's function, and defines `name` to call it. */
 #define WRAP(result, name, vendor, parameters, arguments) \
   result vendor parameters;                               \
   [[gnu::weak]] result name parameters { return vendor arguments; }

@@ -1,4 +1,5 @@
-/* No include guard: each inclusion follows NDEBUG anew. */
+/* assert(). A failure prints its message, and ends the whole program as abort() does. There is no
+ * include guard, as each inclusion follows NDEBUG anew. */
 #include <sys/cdefs.h>
 
 #include <gputime/detail/lock_step.h>

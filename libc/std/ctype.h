@@ -1,3 +1,4 @@
+/* The classes of characters, in the "C" locale. */
 #ifndef _CTYPE_H
 #define _CTYPE_H
 

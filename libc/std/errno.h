@@ -1,3 +1,5 @@
+/* Error codes. Each thread has its own errno, unless the image runs under another loader than
+ * ours. */
 #ifndef _ERRNO_H
 #define _ERRNO_H
 

@@ -1,3 +1,4 @@
+/* printf's formats for the integers of <stdint.h>. There are none for scanf, and no functions. */
 #ifndef _INTTYPES_H
 #define _INTTYPES_H
 

@@ -1,3 +1,4 @@
+/* glibc's older name for aligned_alloc(). */
 #ifndef _MALLOC_H
 #define _MALLOC_H
 

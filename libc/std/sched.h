@@ -1,3 +1,4 @@
+/* sched_yield(), for spin-waits. It always returns 0. */
 #ifndef _SCHED_H
 #define _SCHED_H
 

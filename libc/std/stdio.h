@@ -1,3 +1,6 @@
+/* Standard input and output. There are no files. Every call, even to snprintf() or sscanf(), waits
+ * for the host to do the work. Any thread may call these. printf() has no %n, no numbered arguments
+ * and no wide characters: with those it returns -1 and sets errno to EINVAL. */
 #ifndef _STDIO_H
 #define _STDIO_H
 

@@ -1,3 +1,5 @@
+/* Byte and string functions. strtok() keeps one place for all threads, so a grid needs
+ * strtok_r(). */
 #ifndef _STRING_H
 #define _STRING_H
 

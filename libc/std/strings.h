@@ -1,3 +1,4 @@
+/* Comparing strings whatever the case of their ASCII letters. */
 #ifndef _STRINGS_H
 #define _STRINGS_H
 

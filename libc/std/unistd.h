@@ -1,3 +1,4 @@
+/* Sleep, the environment, and what portable code asks about the system. */
 #ifndef _UNISTD_H
 #define _UNISTD_H
 
@@ -25,8 +26,11 @@
 __BEGIN_DECLS
 extern char **environ;
 
+/* Neither ends early. If the counter's rate is unknown they fail at once, and set errno to
+ * ENOTSUP. */
 unsigned sleep(unsigned s);
 int usleep(useconds_t us);
+/* Knows only the names above. It counts one processor, as a program can start no threads. */
 long sysconf(int name);
 __END_DECLS
 

@@ -1,4 +1,4 @@
-/* The texts of errors are the host's, by way of printf's %m. */
+/* perror() and strerror(). The texts are the host's, by way of printf's %m. */
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,7 +10,7 @@ void perror(const char *prefix) {
   fprintf(stderr, "%s%s%m\n", has_prefix ? prefix : "", has_prefix ? ": " : "");
 }
 
-/* Each of Linux's codes has its own place, so threads that race write the same bytes. */
+/* Each of Linux's codes has its own buffer, so threads that race write the same bytes. */
 char *strerror(int code) {
   enum { CODES = 134, LONGEST = 56 };
   static char texts[CODES + 1][LONGEST];

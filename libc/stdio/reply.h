@@ -1,4 +1,5 @@
-/* Reading the bytes that the host made in answer to a letter. */
+/* Reading the bytes that the host has made in answer to a letter, such as the output of sprintf().
+ * They are fetched one slot at a time, with GPUTIME_FETCH. */
 #ifndef GPUTIME_STDIO_REPLY_H
 #define GPUTIME_STDIO_REPLY_H
 

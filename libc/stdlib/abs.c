@@ -1,3 +1,4 @@
+/* The absolute values of integers. */
 #include <stdlib.h>
 
 int abs(int x) { return x < 0 ? -x : x; }

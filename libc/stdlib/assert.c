@@ -1,3 +1,4 @@
+/* What a failed assert() calls. */
 #include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>

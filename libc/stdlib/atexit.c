@@ -1,3 +1,4 @@
+/* The handlers and destructors that run when a program ends. */
 #include <stdlib.h>
 
 #include <gputime/thread.h>
@@ -9,7 +10,8 @@
 GPUTIME_ARCH_LINKER_ARRAY(callback, __fini_array_start);
 GPUTIME_ARCH_LINKER_ARRAY(callback, __fini_array_end);
 
-/* One from atexit() has only `plain`. A GPU cannot call a function as if it had another type. */
+/* A handler from atexit() has `plain` and a null `destroy`. One type would not do for both, as a
+ * GPU cannot call a function through a pointer of another type. */
 static struct handler {
   void (*destroy)(void *object);
   union {

@@ -1,3 +1,4 @@
+/* Each thread's errno, in an array from the loader. */
 #include <errno.h>
 
 #include <gputime/thread.h>

@@ -1,4 +1,5 @@
-/* A thread cannot end a kernel. It tells the host, which ends the process. */
+/* Ending a program. A thread cannot stop the others, so it tells the host, which ends the
+ * process. */
 #include <stdlib.h>
 
 #include <gputime/detail/mailbox.h>

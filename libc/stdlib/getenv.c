@@ -1,3 +1,4 @@
+/* Reading the environment, which _begin gets from the loader. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

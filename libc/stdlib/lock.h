@@ -12,11 +12,11 @@
        left &= left - 1, gputime_arch_join_lanes(lanes))                 \
     if ((left & -left) == 1ULL << gputime_arch_lane())
 
-/* Call these IN_TURN. A lock starts as 0. A thread that is alone skips them. */
+/* Call these inside IN_TURN. A lock starts as 0. In a launch of one thread they do nothing. */
 static inline void lock(uint32_t *word) {
   if (gputime_thread_count() == 1) return;
-  /* Waiters must not slow the holder. So they nap, and look before they try: an exchange comes with
-   * fences that empty their processor's cache. */
+  /* Waiters must not slow the holder. So they nap, and try the exchange only once a plain load has
+   * seen the lock free: its fences empty their processor's cache. */
   for (uint32_t wait_ns = 256; gputime_arch_exchange(word, 1);) do {
       gputime_arch_nap(wait_ns);
       if (wait_ns < 1 << 17) wait_ns *= 2;

@@ -1,4 +1,5 @@
-/* Heapsort: it needs no memory and no recursion, and has no slow inputs. */
+/* qsort() and bsearch(). The sort is a heapsort, which needs no memory and no recursion, and has no
+ * slow inputs. */
 #include <stdint.h>
 #include <stdlib.h>
 

@@ -11,7 +11,7 @@
 
 static uint32_t environment_lock;
 
-/* A zone is kept for good, because each struct tm points to a name in it. */
+/* A zone that has been loaded. It is never freed, because each struct tm points to a name in it. */
 struct known_zone {
   struct known_zone *next;
   const char *tz; /* Null for the system's zone. */
@@ -32,7 +32,8 @@ static struct known_zone *ask_for_zone(const char *tz) {
   return known;
 }
 
-/* Doing this when TZ changes spares localtime and mktime from looking at it on every call. */
+/* Switches to the zone of a new TZ. Doing it here spares localtime() and mktime() from reading TZ
+ * on every call. */
 static bool use_zone(const char *tz) {
   static struct known_zone *all;
   struct known_zone *known = all;

@@ -6,7 +6,8 @@
 
 #include "../stdio/reply.h"
 
-/* The text may go on for megabytes. No number goes on for longer than this says. */
+/* How much of the text could be part of a number. Only that is sent, as the rest may be
+ * megabytes. */
 static size_t longest_number(const char *text) {
   size_t size = 0;
   while (isspace(text[size])) size++;

@@ -1,7 +1,8 @@
+/* Searching, comparing, copying and filling bytes. */
 #include <stdint.h>
 #include <string.h>
 
-/* A GPU takes as long to load or store a byte as to move this many, but they must be aligned. */
+/* A GPU loads or stores 16 aligned bytes as quickly as one. */
 typedef unsigned char bulk __attribute__((vector_size(16), may_alias));
 
 static bool is_aligned(uintptr_t address) { return address % sizeof(bulk) == 0; }

@@ -1,3 +1,4 @@
+/* strdup(), apart from the other string functions so that those do not bring in the heap. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,3 +1,4 @@
+/* Measuring, comparing, copying and searching strings. */
 #include <stdint.h>
 #include <string.h>
 

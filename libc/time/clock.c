@@ -1,13 +1,15 @@
+/* clock(): the microseconds since the program began. */
 #include "../internal.h"
 #include "clocks.h"
 
-/* `origin`, plus `ns` in units of 2^-9 microseconds. The rate is 2^41 / 1,000. */
+/* `origin` plus `ns`, in units of 2^-9 microseconds. The constant is 2^41 / 1,000, rounded up, so
+ * this divides by 1,000 with two 32-bit multiplications. */
 GPUTIME_INLINE uint64_t fine_us(uint64_t ns, uint64_t origin) {
   const uint32_t rate = 2199023256;
   return gputime_mad_wide((uint32_t)(ns >> 32), rate, origin) + gputime_mulhi32((uint32_t)ns, rate);
 }
 
-/* At the raw clock's rate, which no later sync changes. */
+/* It counts at the rate of CLOCK_MONOTONIC_RAW, which no later sync changes. */
 clock_t clock(void) {
   if (!gputime_page_has_rate(GPUTIME_PAGE)) return -1;
   uint64_t begin_ticks = gputime_arch_load_fixed(&__gputime_begin_ticks);

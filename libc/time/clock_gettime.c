@@ -1,9 +1,10 @@
+/* The standard functions that read a clock or its step. */
 #include <sys/time.h>
 
 #include "clocks.h"
 
-/* The time once the module's own page has run out; or -1 s, with errno set. It is out of line,
- * where it does not keep the compiler from moving the quick path's loads out of loops. */
+/* The time once the lease of the module's own page has run out; or -1 s, with errno set. Inline, it
+ * would keep the compiler from moving the quick path's loads out of loops. */
 __attribute__((noinline)) static gputime_time read_after_lease(clockid_t id) {
   uint64_t ns = read_clock_ns(id);
   if (ns == GPUTIME_UNKNOWN) return (gputime_time){posix_result(ENOTSUP)};
@@ -12,8 +13,9 @@ __attribute__((noinline)) static gputime_time read_after_lease(clockid_t id) {
 
 GPUTIME_INLINE gputime_time read_line(const gputime_line *line, uint64_t ticks) {
   if (!GPUTIME_ARCH_NANOSECONDS) return gputime_line_time(line, ticks);
-  /* A narrow line's origin_ticks is 0, so this changes nothing. But ptxas keeps what it has worked
-   * out in registers, where it would load plain constants anew in each turn of a loop. */
+  /* A narrow line's origin_ticks is 0, so the ORs change nothing. They make each field a computed
+   * value, which ptxas keeps in a register; plain constants it would load anew in each turn of a
+   * loop. */
   uint32_t zero = (uint32_t)line->origin_ticks;
   gputime_line kept = {.origin_ns = line->origin_ns | zero,
                        .narrow_rate = line->narrow_rate | zero,
@@ -23,8 +25,8 @@ GPUTIME_INLINE gputime_time read_line(const gputime_line *line, uint64_t ticks) 
   return gputime_narrow_time(&kept, ticks);
 }
 
-/* Always inlined, so that a constant `id` leaves nothing but the read and its arithmetic. A loader
- * keeps the module's own page fresh between kernels, so only a long kernel looks further. */
+/* Always inlined, so that a constant `id` leaves nothing but the read and its arithmetic. The
+ * loader renews the module's own page between kernels, so only a long kernel outlasts its lease. */
 __attribute__((always_inline)) int clock_gettime(clockid_t id, struct timespec *now) {
   if (GPUTIME_UNLIKELY(!is_clock(id))) return posix_result(EINVAL);
   const gputime_page *page = GPUTIME_PAGE;

@@ -1,4 +1,5 @@
-/* No signal reaches a device, so a sleep is never cut short and `left` is never written. */
+/* The standard sleeps. No signal reaches a device, so a sleep is never cut short and `left` is
+ * never written. */
 #include <unistd.h>
 
 #include "clocks.h"
@@ -8,8 +9,8 @@ static uint64_t saturated_ns(const struct timespec *time) {
   return (uint64_t)time->tv_sec * GPUTIME_NS_PER_S + (uint64_t)time->tv_nsec;
 }
 
-/* Until the host's clock, and not only ours, must have reached `end_ns`. It looks again now and
- * then, as CLOCK_REALTIME may be set meanwhile. */
+/* Sleeps until even the error bound leaves no doubt that the host's clock has reached `end_ns`. It
+ * reads the clock every 50 ms, as CLOCK_REALTIME may be set meanwhile. */
 static int sleep_until(clockid_t id, uint64_t end_ns) {
   for (;;) {
     uint64_t error_ns = id == CLOCK_MONOTONIC_RAW ? 0 : gputime_error_ns();

@@ -1,4 +1,5 @@
-/* Stands in for the back ends whose vendor header was missing at build time. */
+/* Stands in for each back end whose vendor header was missing at build time. Every call then fails,
+ * and says what to install. */
 #include <gputime/watch.h>
 
 #include "lib/embed/embedded.h"

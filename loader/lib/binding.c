@@ -1,3 +1,4 @@
+/* The calls of <gputime/binding.h>, for bindings in other languages. */
 #include <gputime/binding.h>
 
 #include <stdlib.h>

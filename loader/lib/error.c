@@ -1,3 +1,4 @@
+/* Filling in a gputime_error: see error.h. */
 #include "error.h"
 
 #include <stdarg.h>

@@ -4,8 +4,8 @@
 
 #include <gputime/host.h>
 
-/* Returns false, for the caller to return in turn. `error` may be NULL, and its own message may be
- * among the arguments. */
+/* Fills in `error` with a printf-style message, and returns false for the caller to return in turn.
+ * `error` may be NULL, and its own message may be among the arguments. */
 __attribute__((format(printf, 3, 4))) bool fail(gputime_error *error, gputime_status status,
                                                 const char *format, ...);
 

@@ -1,3 +1,4 @@
+/* Escaping bytes for messages, reports, traces and source files: see escape.h. */
 #include "escape.h"
 
 #include <stdbool.h>

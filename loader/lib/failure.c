@@ -1,3 +1,4 @@
+/* Reading a failed check from its letter, and putting it in googletest's words: see failure.h. */
 #include "failure.h"
 
 #include <stdarg.h>
@@ -8,7 +9,7 @@
 
 static void put(FILE *out, const char *string) { fwrite(string, 1, strlen(string), out); }
 
-/* For what is sure to be short. */
+/* As fprintf(), for output of under 128 bytes. */
 __attribute__((format(printf, 2, 3))) static void put_short(FILE *out, const char *format, ...) {
   char line[128];
   va_list arguments;
@@ -66,7 +67,8 @@ void write_value(FILE *out, const struct operand *operand) {
   }
 }
 
-/* The pieces of a letter. There are zeros after `end`, enough to finish any piece. */
+/* The unread pieces of a letter: see <gputime/abi/failure.h>. Enough zeros follow `end` to finish
+ * any piece that was cut off. */
 struct pieces {
   char *at, *end;
 };
@@ -127,7 +129,8 @@ void *read_failure(struct failure *failure, const void *letter, size_t size) {
     uint32_t what, line;
     gputime_position position;
   } head;
-  /* The letter, zeros, and the message: no piece is more than three times as long in words. */
+  /* One allocation holds a copy of the letter, zeros, and the user's message. No piece takes more
+   * than three times its size when it is written out. */
   size_t padded = size + sizeof head, room = 3 * size + 1;
   char *storage = calloc(padded + room, 1);
   FILE *message = storage ? fmemopen(storage + padded, room, "w") : NULL;

@@ -23,25 +23,26 @@ struct failure {
   const char *file;
   unsigned line;
   bool is_fatal;
-  uint64_t thread;           /* Its gputime_thread_index(), which follows from... */
-  gputime_position position; /* ...this. */
+  uint64_t thread;           /* Its gputime_thread_index(), or ONLY_THREAD. */
+  gputime_position position; /* Its block and thread along each axis. */
   int operand_count;
   struct operand operands[MOST_OPERANDS];
-  /* For ALLCLOSE, whose first two operands have the values of the worst pair. */
+  /* For ALLCLOSE: how many elements were too far apart, the worst one's index, and the distance
+   * allowed there. The first two operands then have the values of that pair. */
   uint64_t misses, worst_index;
   struct operand worst_limit;
   const char *message; /* The user's own words, or the host's for GPUTIME_CHECK_HOST; or "". */
 };
 
-/* Reads what follows the first two words of a GPUTIME_FAILURE letter. The result is safe to print,
- * whatever those bytes are. Returns the memory that its strings are in, or NULL if there is none.
- */
+/* Reads a GPUTIME_FAILURE letter, given the `size` bytes after its first two words. The result is
+ * safe to print, whatever those bytes are. Returns the memory that holds its strings, for the
+ * caller to free; or NULL if memory has run out. */
 void *read_failure(struct failure *failure, const void *letter, size_t size);
 
-/* A number with the fewest digits that read back the same, or a string in quotes. */
+/* Writes a number with the fewest digits that read back the same, or a string in quotes. */
 void write_value(FILE *out, const struct operand *operand);
 
-/* Whole lines, the first of which gives the place. */
+/* Writes whole lines, the first of which gives the file, the line and the thread. */
 void write_failure(FILE *out, const struct failure *failure);
 
 /* The same, for a framework that gives the file and the line itself. */

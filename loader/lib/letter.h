@@ -1,10 +1,12 @@
-/* Reading a letter that a device has sent. <gputime/abi/launch.h> gives their layouts. */
+/* Reading a letter, which is a message from a device thread. <gputime/abi/launch.h> gives their
+ * layouts. */
 #ifndef GPUTIME_LETTER_H
 #define GPUTIME_LETTER_H
 
 #include <gputime/abi/launch.h>
 
-/* A stray store can garble a letter, so a read past the end gives zeros and empty texts. */
+/* The unread words of a letter. A stray store can garble one, so a read past the end gives zeros
+ * and empty texts. */
 struct letter {
   const uint64_t *at, *end;
 };
@@ -13,7 +15,7 @@ static inline uint64_t letter_word(struct letter *letter) {
   return letter->at < letter->end ? *letter->at++ : 0;
 }
 
-/* The text has a zero after it. `size` may be NULL. */
+/* Reads a text, which has a zero after it, and gives its length unless `size` is NULL. */
 static inline const char *letter_text(struct letter *letter, size_t *size) {
   uint64_t length = letter_word(letter);
   const char *text = (const char *)letter->at;

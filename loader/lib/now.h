@@ -1,4 +1,4 @@
-/* The host's clocks. */
+/* Reading the host's clocks, and sleeping. All times are in nanoseconds. */
 #ifndef GPUTIME_NOW_H
 #define GPUTIME_NOW_H
 
@@ -11,8 +11,8 @@
 #define MS 1000000ULL
 #define SECOND 1000000000ULL
 
-/* A sync learns from what the host loaded before and after it read its clock. An x86 keeps that
- * order. An Arm core may read its counter while a load is still under way. */
+/* Waits for earlier loads. A sync relies on the order of the host's loads and its clock reads. An
+ * x86 keeps that order, but an Arm core may read its counter while a load is still under way. */
 static inline void finish_loads(void) {
 #ifdef __aarch64__
   __asm__ volatile("dsb ld; isb" : : : "memory");
@@ -29,9 +29,9 @@ static inline uint64_t clock_ns(clockid_t id) {
 
 static inline uint64_t now_ns(void) { return clock_ns(CLOCK_MONOTONIC); }
 
-/* The least that the host's clock advances by just now, which is no less than its step. An Arm
- * host's may step by 32 or 40 ns, and a hypervisor's by 100, while clock_getres() still says 1. A
- * reading is behind by up to this much, and so is any that a user compares a stamp with. */
+/* Measures the smallest advance of the host's clock, which is no less than its true step. Any
+ * reading may be behind by this much. clock_getres() will not do: it says 1 ns even where an Arm
+ * host steps by 32 or 40, or a hypervisor by 100. */
 static inline uint64_t host_step_ns(void) {
   uint64_t least_ns = GPUTIME_UNKNOWN, last_ns = now_ns();
   for (int advances = 0; advances < 4;) {

@@ -1,4 +1,4 @@
-/* Reading the host's memory at an address that may hold none. */
+/* Reading the host's memory at an address that may be invalid. */
 #ifndef GPUTIME_PEEK_H
 #define GPUTIME_PEEK_H
 
@@ -9,8 +9,9 @@
 
 #include <gputime/detail/base.h>
 
-/* Through a pipe, since emulators and some containers refuse process_vm_readv(). It may read past
- * the end of an object, which write() would report in a program that has AddressSanitizer. */
+/* Returns false if any of it cannot be read. It copies through a pipe, since emulators and some
+ * containers refuse process_vm_readv(). It makes the system call itself: callers may read past the
+ * end of an object on purpose, and AddressSanitizer's write() would report that. */
 static inline bool peek_host(void *to, const void *from, size_t size) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC)) return false;

@@ -14,8 +14,8 @@
 typedef gputime_slot log_slots[GPUTIME_FAILURE_SLOTS];
 
 struct gputime_watch {
-  log_slots *logs; /* One for each module. The memory is ours, so it outlasts a device's reset. */
-  log_slots *logs_on_device;
+  log_slots *logs; /* One for each module. We map them, so they outlast a device's reset. */
+  log_slots *logs_on_device; /* The device's address for them; NULL until they are pinned. */
   size_t count;
   gputime_module modules[];
 };
@@ -27,8 +27,8 @@ static bool check(int code, const char *doing, gputime_status status, gputime_er
   return false;
 }
 
-/* Clears a module's counts, and tells it where its log is. The wait orders that before kernels in
- * any stream. */
+/* Clears a module's counts, and tells it where its log is, or that it has none. It then waits, so
+ * that kernels in any stream see this. Returns 0 or the runtime's error code. */
 static int set_log(const gputime_module *module, const void *log) {
   gputime_test_record record = {.log = (uintptr_t)log};
   return module->runtime->write(module->context, &record, sizeof record)
@@ -82,7 +82,7 @@ void gputime_unwatch(gputime_watch *watch) {
   free(watch);
 }
 
-/* Returns false if there is no memory for that. */
+/* Calls the handler with the failure in a slot. Returns false if memory runs out. */
 static bool hand_over(const gputime_slot *slot, gputime_failure_handler *handle, void *context) {
   struct failure failure;
   size_t words = slot->state < GPUTIME_SLOT_WORDS ? slot->state : GPUTIME_SLOT_WORDS, size;

@@ -4,7 +4,7 @@
 
 #include <gputime/detail/base.h>
 
-/* Both ends are aligned to 8 bytes, and each such word arrives whole. */
+/* Both addresses and the size must be multiples of 8. No reader sees half of a word. */
 static inline void copy_words(void *to, const void *from, size_t size) {
   for (size_t i = 0; i < size / sizeof(uint64_t); i++)
     __atomic_store_n((uint64_t *)to + i,

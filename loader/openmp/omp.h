@@ -1,12 +1,15 @@
-/* Stands in front of the runtime's <omp.h>, and replaces its two timing functions. */
+/* Wraps the OpenMP runtime's <omp.h>, and replaces omp_get_wtime() and omp_get_wtick(). On any
+ * device, the first then gives the host's CLOCK_MONOTONIC and the second that clock's step, both in
+ * seconds. They give NaN on a device whose clock could not be opened. */
 #ifndef GPUTIME_OMP_H
 #define GPUTIME_OMP_H
 #pragma GCC system_header
 
 #include_next <omp.h>
 
-/* The program may have a `bool` of its own. So <stdbool.h> is held off by its guards, GCC's and
- * clang's, until another of our headers includes <gputime/detail/base.h> again. */
+/* The program may define a `bool` of its own, so <omp.h> must not. Defining the include guards of
+ * GCC's and clang's <stdbool.h> skips that header here. Restoring our own guard lets a later
+ * <gputime.h> include it after all. */
 #pragma push_macro("_STDBOOL_H")
 #pragma push_macro("__STDBOOL_H")
 #pragma push_macro("GPUTIME_BASE_H")
@@ -17,8 +20,8 @@
 #pragma pop_macro("__STDBOOL_H")
 #pragma pop_macro("_STDBOOL_H")
 
-/* Defined in wtime.c. Under `requires unified_shared_memory`, clang would reach a `declare target`
- * variable through a pointer that nothing sets. */
+/* Defined in wtime.c. For clang it is not `declare target` here: under `requires
+ * unified_shared_memory`, clang would then reach it through a pointer that nothing sets. */
 extern GPUTIME_ARCH_CONSTANT gputime_page gputime_omp_page;
 #ifdef GPUTIME_GCC_OPENMP
 #pragma omp declare target(gputime_omp_page)
@@ -29,7 +32,8 @@ GPUTIME_INLINE double gputime_omp_seconds(uint64_t ns) {
   return (int64_t)ns < 0 ? __builtin_nan("") : (double)(int64_t)ns * 1e-9;
 }
 
-/* This is set before the first region. GCC moves a load out of a loop only if it is told so. */
+/* The live block's address, which is set before the first target region. GCC moves its load out of
+ * a loop only if the function is marked const. */
 #ifdef GPUTIME_GCC_OPENMP
 static __attribute__((__const__, __noipa__, __unused__))
 #else
@@ -39,7 +43,7 @@ gputime_live *gputime_omp_live(void) {
   return gputime_omp_page.live;
 }
 
-/* The page always follows, so nothing else of it need be loaded. */
+/* The host always keeps the live block in step, so a read needs nothing else from the page. */
 GPUTIME_INLINE double gputime_omp_read(void) {
   gputime_page page = GPUTIME_UNSYNCED_PAGE(0, 1);
   page.live = gputime_omp_live();
@@ -51,7 +55,8 @@ static __attribute__((__noinline__, __unused__)) double gputime_omp_read_apart(v
   return gputime_omp_read();
 }
 
-/* GCC's NVIDIA back end does not move rare branches aside, so only the glance is inline. */
+/* GCC's NVIDIA back end does not move rare branches out of the way, so only the quick path is
+ * inline. */
 GPUTIME_INLINE double gputime_omp_get_wtime(void) {
   if (GPUTIME_ARCH_ON_HOST) return gputime_omp_read();
   gputime_live *live = gputime_omp_live();

@@ -17,9 +17,10 @@
 
 #define MOST_DEVICES 64
 
-/* Each executable and shared library has a copy of this file, and must bind to its own. Clang does
- * not register a hidden variable, and GCC's NVIDIA back end warns of any visibility attribute; so
- * GCC's wrapper, which only the host compiles, does the hiding. */
+/* Each executable and shared library has a copy of this file, and must bind to its own symbols.
+ * They cannot simply be hidden: clang does not register a hidden variable with the device, and
+ * GCC's NVIDIA back end warns of any visibility attribute. So under GCC, an assembler directive in
+ * the wrapper hides them, as only the host compiles that. */
 #ifdef __clang__
 #define OURS __attribute__((used, visibility("protected")))
 #else
@@ -34,9 +35,9 @@ OURS GPUTIME_ARCH_CONSTANT gputime_page gputime_omp_page = GPUTIME_UNSYNCED_PAGE
 extern "C" {
 #endif
 
-static bool served[MOST_DEVICES];
+static bool served[MOST_DEVICES]; /* Whether each device has been given its clock. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* Held while a device is first served. */
-static __thread bool serving; /* The regions below pass through the wrappers too. */
+static __thread bool serving; /* Tells the wrappers to ignore this file's own target regions. */
 
 /* The context of these two is the device's number. */
 static bool sample(void *context, gputime_reading *reading) {
@@ -55,10 +56,11 @@ static bool write_device(void *context, void *to, const void *from, size_t size)
                             omp_get_initial_device());
 }
 
-/* The clock lasts as long as the process. `hz` is 0 unless the device is NVIDIA's. */
+/* Opens a clock that lasts as long as the process. `hz` is 0 unless the device is NVIDIA's. */
 static gputime_clock *open_clock(int number, uint64_t hz, gputime_error *error) {
-  /* A vendor's back end syncs far better than a sampler. On NVIDIA the last region has left its
-   * context current; on AMD the device's memory tells which GPU it is. */
+  /* Try the vendor's back end first, as it syncs far better than a sampler. On NVIDIA the last
+   * region has left its context current; on AMD an address in the device's memory tells which GPU
+   * it is. */
   void *live = omp_target_alloc(sizeof(gputime_live), number);
   gputime_clock *clock =
       hz ? gputime_open_cuda_context(NULL, NULL, NULL) : gputime_open_hsa_owner(live, NULL, NULL);

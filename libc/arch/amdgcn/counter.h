@@ -45,7 +45,8 @@ GPUTIME_INLINE uint32_t gputime_processor_clock_bits(void) {
 #endif
 }
 
-/* s_sleep takes a constant, in units of 64 cycles. These fit the limit down to 200 MHz. */
+/* s_sleep takes a constant, in units of 64 cycles. These sleep for no more than twice `ns` at any
+ * clock of 200 MHz or more. */
 GPUTIME_INLINE void gputime_arch_nap(uint64_t ns) {
   if (ns >= 20480)
     __builtin_amdgcn_s_sleep(127);

@@ -1,4 +1,5 @@
-/* The check that `gputime cc` adds to an AMD image whose stack has no bound. */
+/* The overflow checks that `gputime cc` adds to an AMD image whose need for stack cannot be worked
+ * out. */
 #include <gputime/abi/launch.h>
 #include <gputime/detail/arch.h>
 
@@ -9,7 +10,8 @@ GPUTIME_GLOBAL gputime_stack __gputime_stack;
 
 #define ON_STACK __attribute__((address_space(5)))
 
-/* A stack grows upwards from address 0. */
+/* Tells the host and traps if `size` bytes from `start` pass the end of the stack, which grows
+ * upwards from address 0. */
 GPUTIME_INLINE void check(ON_STACK char *start, uint64_t size) {
   __attribute__((address_space(4))) const uint32_t *packet = __builtin_amdgcn_dispatch_ptr();
   if (__builtin_elementwise_add_sat((uint64_t)(uint32_t)start, size) <= packet[STACK_SIZE_WORD])
@@ -19,13 +21,14 @@ GPUTIME_INLINE void check(ON_STACK char *start, uint64_t size) {
   __builtin_trap();
 }
 
-/* The size comes as an offset from null. */
+/* Checks an alloca. Its size is passed as a pointer, by its offset from null. */
 [[gnu::noinline]] void __gputime_check_alloca(ON_STACK char *start, const char *size) {
   check(start, (uint64_t)size);
 }
 
-/* A function saves registers before it calls this. The frame here is a margin for the next one to
- * do so, which the compiler counts wherever it sizes a stack itself. */
+/* Checks the caller's frame. A function saves registers on the stack before it can call this, so
+ * this also checks for a margin in which the next one can do so. The margin is a local array so
+ * that the compiler counts it too, wherever it sizes a stack itself. */
 [[gnu::noinline]] void __gputime_check_frame(void) {
   char margin[1024];
   ON_STACK char *start = (ON_STACK char *)margin;

@@ -38,6 +38,7 @@ GPUTIME_INLINE uint32_t gputime_arch_lane(void) {
   return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
 }
 
+/* Reads `count` bits of hardware register `id`, from bit `first` up. */
 #define GPUTIME_AMDGCN_BITS(id, first, count) \
   __builtin_amdgcn_s_getreg((id) | (first) << 6 | ((count) - 1) << 11)
 
@@ -73,7 +74,8 @@ GPUTIME_INLINE void gputime_arch_join_lanes(uint64_t lanes) { (void)lanes; }
 
 GPUTIME_INLINE uint32_t gputime_arch_barrier_word(void) { return gputime_arch_pin(), 0; }
 
-/* It ends the whole wave. The built-in would tell LLVM what <gputime/detail/lock_step.h> hides. */
+/* This ends the whole wave. It is not the built-in, from which LLVM would learn that it does not
+ * return: see <gputime/detail/lock_step.h>. */
 GPUTIME_INLINE void gputime_arch_end_thread(void) { __asm__ volatile("s_endpgm" : : : "memory"); }
 
 #endif

@@ -1,5 +1,7 @@
-/* Hosted code, where the counter is CLOCK_MONOTONIC. That includes OpenMP's fallback to the host,
- * and all of GCC's OpenMP: it preprocesses once, and knows its target only when it emits code. */
+/* The counters of ordinary host code, where both are CLOCK_MONOTONIC. This also serves OpenMP
+ * regions that fall back on the host, and all of GCC's OpenMP. GCC preprocesses a file once for
+ * both host and GPU, so there each function chooses its side with an `if` that the optimizer
+ * resolves. */
 #ifndef GPUTIME_HOST_COUNTER_H
 #define GPUTIME_HOST_COUNTER_H
 
@@ -16,7 +18,8 @@
 #define GPUTIME_ARCH_STEP_TICKS 1
 #endif
 
-/* Only the optimizer keeps the other side's branch from each assembler and linker. */
+/* Marks a function with such an `if`. It must be optimized even at -O0, or the host's assembler
+ * would see PTX, and the GPU's linker a call to the host's libc. */
 #if defined(__OPTIMIZE__) || defined(__clang__)
 #define GPUTIME_EITHER_SIDE GPUTIME_INLINE
 #else
@@ -52,7 +55,8 @@ GPUTIME_EITHER_SIDE uint64_t gputime_processor_clock(void) {
 
 GPUTIME_INLINE uint32_t gputime_processor_clock_bits(void) { return 64; }
 
-/* Linux adds 50 us to a sleep. GCC's PTX must load on GPUs that have no nap, so those poll. */
+/* Short naps just return, as Linux adds 50 us to a sleep. So do all naps on a GPU, as GCC's PTX
+ * must load on ones that have no such instruction. */
 GPUTIME_EITHER_SIDE void gputime_arch_nap(uint64_t ns) {
   gputime_timespec length = {(long)(ns / GPUTIME_NS_PER_S), (long)(ns % GPUTIME_NS_PER_S)};
   if (GPUTIME_ARCH_ON_HOST && ns > 100000) gputime_nanosleep(&length, NULL);

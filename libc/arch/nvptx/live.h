@@ -25,7 +25,7 @@ GPUTIME_INLINE uint64_t gputime_arch_raise(uint64_t *at, uint64_t value) {
 
 /* The mask changes nothing. Without it, ptxas fetches the address anew in each turn of a loop. */
 GPUTIME_INLINE gputime_live *gputime_arch_keep(gputime_live *live) {
-#ifdef __clang__ /* It moves no assembly out of a loop, and nvcc moves nothing else far enough. */
+#ifdef __clang__ /* clang moves no asm out of a loop; nvcc moves only asm far enough. */
   return (gputime_live *)((uint64_t)live & 0x7ffffffffffffff0);
 #else
   __asm__("and.b64 %0, %0, 0x7ffffffffffffff0;" : "+l"(live));

@@ -1,5 +1,6 @@
-/* What ../multiply.h does, spelled out. NVIDIA's compilers would widen and regroup these products,
- * and ptxas 13.0 miscompiles the high word of a wide one that is then multiplied by a constant. */
+/* What ../multiply.h does, in PTX. Given C, NVIDIA's compilers would widen and regroup these
+ * products, and ptxas 13.0 miscompiles the high word of a wide product that is then multiplied by a
+ * constant. */
 #ifndef GPUTIME_NVPTX_MULTIPLY_H
 #define GPUTIME_NVPTX_MULTIPLY_H
 

@@ -7,7 +7,7 @@
 #define GPUTIME_ARCH_REGISTER "r"
 #define GPUTIME_ARCH_LOCKSTEP 0
 
-/* A cubin gathers no sections, so the loader builds the array and points this at it. */
+/* A cubin has no .init_array or .fini_array, so the loader builds each and points this at it. */
 #define GPUTIME_ARCH_LINKER_ARRAY(type, name) GPUTIME_EXPORT type *name
 
 #define GPUTIME_NVPTX_READ_XYZ(to, name)                                                  \
@@ -51,7 +51,8 @@ GPUTIME_INLINE void gputime_arch_join_lanes(uint64_t lanes) {
   __asm__ volatile("bar.warp.sync %0;" : : "r"((uint32_t)lanes) : "memory");
 }
 
-/* ptxas moves nothing across a clock read. Half of one would be a slow read of another kind. */
+/* ptxas moves nothing across a clock read. Both halves are used, or it would turn this into a
+ * 32-bit read, which is slow. */
 GPUTIME_INLINE uint32_t gputime_arch_barrier_word(void) {
   uint64_t cycles = gputime_processor_clock();
   return (uint32_t)(cycles ^ cycles >> 32);
@@ -65,7 +66,8 @@ GPUTIME_INLINE uint32_t gputime_arch_exchange(uint32_t *at, uint32_t value) {
   return value;
 }
 
-/* Without .global, even an atomic whose result is unused waits to hear where its address lay. */
+/* Without .global, even an atomic whose result is unused waits to learn which kind of memory its
+ * address is in. */
 GPUTIME_INLINE uint64_t gputime_arch_add(uint64_t *at, uint64_t value) {
   __asm__ volatile("atom.global.add.u64 %0, [%1], %0;" : "+l"(value) : "l"(at) : "memory");
   return value;

@@ -11,7 +11,8 @@
 
 #include <gputime/abi/span.h>
 
-/* One warp's row on the timeline. The lane that is first when it opens does the recording. */
+/* One warp's row on the timeline. The lowest lane that is active when it opens does the recording,
+ * and other lanes' calls record nothing. */
 typedef struct gputime_track gputime_track;
 
 /* What may follow the capacity in GPUTIME_TRACK(). */
@@ -40,7 +41,8 @@ GPUTIME_INLINE gputime_span gputime_no_span(void) {
 #include <gputime/detail/track.h>
 #endif
 
-/* Begins a span. It may outlast its block, and spans may end in any order. */
+/* Begins a span. It need not end in the same scope, and spans may end in any order. If the track is
+ * full, the span is counted as dropped. */
 GPUTIME_INLINE gputime_span gputime_span_begin(gputime_track *track, const char *name) {
   return gputime_track_begin(track, name, (const int64_t *)0, GPUTIME_STOP_OPEN);
 }
@@ -51,7 +53,7 @@ GPUTIME_INLINE gputime_span gputime_span_begin_with(gputime_track *track, const 
   return gputime_track_begin(track, name, &value, GPUTIME_STOP_OPEN);
 }
 
-/* Ends it, which must be before its track is closed. */
+/* Ends a span. Call it before the span's track goes out of scope. */
 GPUTIME_INLINE void gputime_span_end(const gputime_span *span) { gputime_track_end(span); }
 
 /* Marks an instant. It takes the room of a span, or with an integer that of two. */
@@ -63,7 +65,9 @@ GPUTIME_INLINE void gputime_span_mark_with(gputime_track *track, const char *nam
 }
 
 /* GPUTIME_TRACK_IN(track, buffer, size, capacity, options...) declares `gputime_track *track`, with
- * room for `capacity` spans, until the end of the block. */
+ * room for `capacity` spans, and closes it at the end of the scope. `buffer` is `size` bytes of
+ * device memory, aligned to 16 and zeroed before the launch; if it is null, nothing is recorded.
+ * The options are fields of gputime_track_options, as in `.ring = true`. */
 #define GPUTIME_TRACK_IN(track, buffer, size, ...) \
   GPUTIME_OPEN_TRACK(track, buffer, size, __VA_ARGS__, )
 
@@ -71,7 +75,7 @@ GPUTIME_INLINE void gputime_span_mark_with(gputime_track *track, const char *nam
 #define GPUTIME_TRACK(track, ...) \
   GPUTIME_TRACK_IN(track, GPUTIME_IMAGE_SPANS, GPUTIME_SPANS_SIZE, __VA_ARGS__)
 
-/* Each times the rest of the block. */
+/* Each begins a span that ends with the enclosing scope. */
 #define GPUTIME_SPAN(track, name) GPUTIME_SCOPED_SPAN(__COUNTER__, gputime_span_begin(track, name))
 #define GPUTIME_SPAN_WITH(track, name, value) \
   GPUTIME_SCOPED_SPAN(__COUNTER__, gputime_span_begin_with(track, name, value))
@@ -93,6 +97,7 @@ GPUTIME_SUPPLIED(__gputime_spans_v2);
 #define GPUTIME_IMAGE_SPANS (void *)__gputime_spans_v2
 
 #ifdef __cplusplus
+/* Declares a variable, and calls `end` with its address when it goes out of scope. */
 #define GPUTIME_SCOPED(type, name, value, end)  \
   type name = value;                            \
   struct name##_guard {                         \

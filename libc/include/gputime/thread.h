@@ -1,17 +1,19 @@
-/* Which thread this is. */
+/* Where the calling thread is in its launch. gputime_thread_position() gives its block, its thread
+ * and the launch's shape along each axis, and the functions below count from those. */
 #ifndef GPUTIME_THREAD_H
 #define GPUTIME_THREAD_H
 
 #include <gputime/detail/arch.h>
 
-/* Each thread.h gives gputime_thread_position(), and for the library's own use:
+/* Each arch/ folder's thread.h defines gputime_thread_position(), and for the library's own use:
  *   gputime_arch_lane(), _active_lanes()       this lane, and a mask of those running with it
- *   gputime_arch_join_lanes(mask)              waits for those lanes, where they can drift apart
- *   GPUTIME_ARCH_LOCKSTEP                      1 where they cannot, and a warp has several
+ *   gputime_arch_join_lanes(mask)              waits for those lanes, if lanes run independently
+ *   GPUTIME_ARCH_LOCKSTEP                      1 if a warp has several lanes that run as one
  *   gputime_arch_sm(), _warp()                 where it runs: numbers below 4096 and 1024
  *   gputime_arch_end_thread()                  leaves the kernel
- *   gputime_arch_barrier_word()                any word; if it is used, no work moves across it
- *   gputime_arch_exchange(), _add(), _or(), _max()  atomics on device memory
+ *   gputime_arch_barrier_word()                any value; if it is used, no work moves across it
+ *   gputime_arch_exchange(), _add(), _or(), _max()  atomics on device memory; the first two
+ *                                              return the old value
  *   gputime_arch_acquire(), _release()         a load and a store that the host sees in order
  *   GPUTIME_ARCH_REGISTER                      the asm constraint for a lane's 32-bit register
  *   GPUTIME_ARCH_LINKER_ARRAY(type, name)      declares a bound of .init_array or .fini_array */
@@ -26,13 +28,14 @@ GPUTIME_INLINE uint64_t gputime_thread_count(void) {
   return gputime_volume(at.shape.blocks) * gputime_volume(at.shape.threads);
 }
 
+/* This block's number in the grid, from 0, with x running fastest. */
 GPUTIME_INLINE uint64_t gputime_block_index(void) {
   gputime_position at = gputime_thread_position();
   const uint32_t *blocks = at.shape.blocks;
   return ((uint64_t)at.block[2] * blocks[1] + at.block[1]) * blocks[0] + at.block[0];
 }
 
-/* This thread's place among them all: x runs fastest, and threads faster than blocks. */
+/* This thread's number in the launch, from 0: x runs fastest, and threads faster than blocks. */
 GPUTIME_INLINE uint64_t gputime_thread_index(void) {
   gputime_position at = gputime_thread_position();
   const uint32_t *threads = at.shape.threads;

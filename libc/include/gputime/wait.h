@@ -19,13 +19,17 @@ typedef enum gputime_wait_result {
 
 #define GPUTIME_NS_PER_MS 1000000ULL
 
-/* Polls `condition`, which must load afresh each time, for at least `limit_ns`. A timeout is
- * reported to the host with this file and line, and with `detail`, which is any integer. */
+/* Polls `condition` until it is true, and gives a gputime_wait_result. It times out after at least
+ * `limit_ns`, unless the host has set another limit. The condition must load afresh each time, as a
+ * volatile or an atomic does; once true, it is not evaluated again. Each thread waits for itself. A
+ * timeout is reported to the host with this file and line, and with `detail`, which is any
+ * integer. */
 #define GPUTIME_WAIT(condition, limit_ns) GPUTIME_PAGE_WAIT(GPUTIME_PAGE, condition, limit_ns, 0)
 #define GPUTIME_WAIT_DETAIL(condition, limit_ns, detail) \
   GPUTIME_PAGE_WAIT(GPUTIME_PAGE, condition, limit_ns, detail)
 
-/* The same by any page. NVRTC has lambdas, but no statements inside expressions. */
+/* The same with a page of the caller's choice, which is evaluated more than once. C++ gets a lambda
+ * because NVRTC has no statement expressions. */
 #ifdef __cplusplus
 #define GPUTIME_PAGE_WAIT(page, condition, limit_ns, detail) \
   ([&] {                                                     \
@@ -40,14 +44,17 @@ typedef enum gputime_wait_result {
   })
 #endif
 
-/* A waiter looks at the host's orders this often, and at every 512th look (10 ms) in the host's own
- * memory too. Between looks, a poll costs one counter read and a comparison. */
+/* The rest of this file is internal.
+ *
+ * A waiting thread "looks" this often: it reads the host's orders in device memory, and checks its
+ * limit. Every 512th look (10 ms) also crosses the bus, to read the cancel flag in the host's
+ * memory. Between looks, a poll costs one counter read and a comparison. */
 #define GPUTIME_LOOK_NS 20000
 #define GPUTIME_LOOKS_PER_TRIP 512
 
 typedef struct gputime_waiter {
   gputime_wait_result result;
-  uint32_t looks;
+  uint32_t looks; /* How many there have been. */
   uint64_t start_ticks, limit_ns;
   gputime_deadline next_look;
 } gputime_waiter;
@@ -55,8 +62,9 @@ typedef struct gputime_waiter {
 #define GPUTIME_WAIT_POLL(condition) \
   gputime_wait_polls_on(&gputime_waiter_, gputime_done_ = !!(condition))
 
-/* On NVIDIA a turn of a spin loop costs more than a poll, so each turn has three. The condition is
- * tried once more after the look that gives up: the thread may have been off its processor. */
+/* On NVIDIA the loop's branch costs more than a poll, so each turn has three polls. The condition
+ * is tried once more after giving up, as the thread may have been descheduled since its last
+ * poll. */
 #define GPUTIME_WAIT_LOOP(page, condition, limit, detail)                                       \
   gputime_waiter gputime_waiter_ = {GPUTIME_WAIT_DONE, 0, 0, 0, {0}};                           \
   if (!(condition)) {                                                                           \
@@ -86,18 +94,19 @@ GPUTIME_INLINE void gputime_wait_start(const gputime_page *page, gputime_waiter 
       gputime_page_few_ticks(page, gputime_at_most(limit_ns, GPUTIME_LOOK_NS));
 }
 
+/* Whether to poll again: the condition is false, and no look is due. */
 GPUTIME_INLINE bool gputime_wait_polls_on(const gputime_waiter *waiter, bool done) {
   bool is_time = gputime_deadline_passed(waiter->next_look);
   return !(done || is_time);
 }
 
-/* Null if the host keeps none. */
+/* The log of timeouts, or null if the host keeps none. */
 GPUTIME_INLINE gputime_wait_log *gputime_log_of(const gputime_waits *waits) {
   return waits ? (gputime_wait_log *)gputime_arch_load_fresh(&waits->log) : NULL;
 }
 
-/* Returns whether to go on waiting. The end is worked out afresh each time, as the limit and the
- * rate may both have changed. */
+/* Takes one look, and returns whether to go on waiting. The deadline is worked out afresh each
+ * time, as the limit and the counter's rate may both have changed. */
 GPUTIME_INLINE bool gputime_wait_look(const gputime_page *page, gputime_waiter *waiter,
                                       uint64_t own_limit_ns) {
   const gputime_waits *waits = page->waits;
@@ -116,7 +125,7 @@ GPUTIME_INLINE bool gputime_wait_look(const gputime_page *page, gputime_waiter *
   return true;
 }
 
-/* Leaves a record in the host's memory. `size` counts the zero that ends `file`. */
+/* Records a timeout in the host's memory. `size` counts the zero that ends `file`. */
 GPUTIME_INLINE void gputime_wait_report(const gputime_page *page, const gputime_waiter *waiter,
                                         const char *file, uint32_t size, uint32_t line,
                                         uint64_t detail) {
@@ -137,7 +146,8 @@ GPUTIME_INLINE void gputime_wait_report(const gputime_page *page, const gputime_
     gputime_arch_release(&timeout->line, line);
     gputime_arch_release(&waits->written, 1); /* The record is on the host before this is seen. */
   }
-  /* The caller may trap next, which stops every thread. So let one record get out first. */
+  /* The caller may trap next, which stops every thread. So wait up to 1 ms for at least one
+   * thread's record to reach the host. */
   gputime_deadline patience = {ticks + gputime_page_few_ticks(page, GPUTIME_NS_PER_MS)};
   while (!gputime_arch_load_fresh(&waits->written) && !gputime_deadline_passed(patience)) {
   }

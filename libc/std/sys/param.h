@@ -1,3 +1,4 @@
+/* The few BSD macros that timed programs use. */
 #ifndef _SYS_PARAM_H
 #define _SYS_PARAM_H
 

@@ -1,3 +1,4 @@
+/* getrusage(), for programs that time themselves with it. */
 #ifndef _SYS_RESOURCE_H
 #define _SYS_RESOURCE_H
 
@@ -11,7 +12,8 @@ struct rusage {
 };
 
 __BEGIN_DECLS
-/* Gives clock() as the user time, and no system time. */
+/* Gives clock() as the user time, and no system time. It returns -1 and sets errno to EINVAL unless
+ * `who` is RUSAGE_SELF, or to ENOTSUP if the counter's rate is unknown. */
 int getrusage(int who, struct rusage *usage);
 __END_DECLS
 

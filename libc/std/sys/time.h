@@ -1,3 +1,4 @@
+/* gettimeofday(), and arithmetic on its results. */
 #ifndef _SYS_TIME_H
 #define _SYS_TIME_H
 
@@ -13,6 +14,8 @@ struct timezone {
 };
 
 __BEGIN_DECLS
+/* The host's CLOCK_REALTIME. It returns -1 and sets errno to ENOTSUP if the time is unknown. `zone`
+ * gets zeros, and either pointer may be null. */
 int gettimeofday(struct timeval *__restrict now, void *__restrict zone);
 __END_DECLS
 

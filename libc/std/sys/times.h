@@ -1,3 +1,4 @@
+/* times(), for programs that time themselves with it. */
 #ifndef _SYS_TIMES_H
 #define _SYS_TIMES_H
 
@@ -8,7 +9,8 @@ struct tms {
 };
 
 __BEGIN_DECLS
-/* Gives clock() as the result and as the user time, in hundredths of a second. The rest is 0. */
+/* Gives clock() as the result and as the user time, in hundredths of a second. The rest is 0. It
+ * returns -1 and sets errno to ENOTSUP if the counter's rate is unknown. */
 clock_t times(struct tms *spent);
 __END_DECLS
 

@@ -1,3 +1,4 @@
+/* POSIX's types, as on 64-bit Linux. */
 #ifndef _SYS_TYPES_H
 #define _SYS_TYPES_H
 

@@ -11,12 +11,14 @@
 #include "lib/now.h"
 #include "lib/sized.h"
 
-/* Takes the source, and gives a copy of the observer to work on. */
+/* Locks the source, and gives a copy of the observer to work on. Readers use the original
+ * meanwhile, so a slow sync does not hold them up. */
 static struct observer begin_work(gputime_clock *clock) {
   pthread_mutex_lock(&clock->source_lock);
   return clock->observer;
 }
 
+/* Makes the copy's findings and its pages visible to readers, and unlocks the source. */
 static void end_work(gputime_clock *clock, const struct observer *observer) {
   gputime_page best = model_page(&observer->model), page = best;
   if (clock->publisher.page.live) {
@@ -108,7 +110,8 @@ void gputime_close(gputime_clock *clock) {
   clock_stop_thread(clock);
   clock_unlist(clock);
   if (clock_reaches_device(clock, NULL)) {
-    /* Other people's kernels may go on reading the live block, so it stays, with a last line. */
+    /* The caller's kernels may go on reading the live block. So it is not freed, and gets a last
+     * line that never expires. */
     struct source *source = clock->source;
     if (clock->publisher.page.live && !clock->inherited && (clock->embedded || !clock->device)) {
       publisher_finish(&clock->publisher, &clock->observer, source);
@@ -145,7 +148,8 @@ uint64_t clock_hold_ns(const gputime_clock *clock, const gputime_page *old,
   uint64_t back_ns = gputime_saturating_sub(gputime_line_ns(&old->monotonic, ticks),
                                             gputime_line_ns(&page->monotonic, ticks));
   if (!back_ns || back_ns >= LONGEST_HOLD_NS + gputime_page_error_ns(old, ticks)) return 0;
-  /* A little more, for the rates; and the counter must have stepped since. */
+  /* A quarter more in case the rates differ, and two steps so that the counter has surely moved
+   * on. */
   return back_ns + back_ns / 4 + 2 * gputime_page_step_ns(page) + 2;
 }
 
@@ -155,8 +159,8 @@ void gputime_get_page(gputime_clock *clock, gputime_page *page) {
   page->waits = clock->waits;
   uint64_t now_ns = source_now_ns(clock->source),
            hold_ns = clock_hold_ns(clock, &clock->handed_out, page);
-  if (hold_ns && now_ns + hold_ns > clock->hold_ns) clock->hold_ns = now_ns + hold_ns;
-  hold_ns = gputime_saturating_sub(clock->hold_ns, now_ns);
+  if (hold_ns && now_ns + hold_ns > clock->hold_until_ns) clock->hold_until_ns = now_ns + hold_ns;
+  hold_ns = gputime_saturating_sub(clock->hold_until_ns, now_ns);
   clock->handed_out = page->live ? (gputime_page){0} : *page;
   pthread_mutex_unlock(&clock->lock);
   if (hold_ns) clock->source->sleep_ns(hold_ns);

@@ -4,15 +4,17 @@
 
 #include "lib/device.h"
 
-/* The clock of a device that the caller keeps. No kernel may read it once it is closed. */
+/* Opens a clock on a device that stays the caller's. Closing the clock frees its live block, so no
+ * kernel may read the time after that. */
 gputime_clock *clock_open_device(struct device *device, const gputime_options *options,
                                  gputime_error *error);
 
-/* The page by which to convert recorded ticks. That of gputime_get_page() is bent to meet it. */
+/* The best estimate, for converting recorded ticks. gputime_get_page() may differ a little, since a
+ * line that kernels read can only be steered towards this one gradually. */
 void clock_best_page(gputime_clock *clock, gputime_page *page);
 
-/* A handle of the caller's own on the clock's device, to be closed through its back end. NULL, with
- * no error, if the clock has no device. */
+/* Gives the caller a handle of its own on the clock's device, to close through its back end. If the
+ * clock has no device, this succeeds and gives NULL. */
 bool clock_share_device(gputime_clock *clock, struct device **device, gputime_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* Small copies to and from a device, beside its running kernels: see copier.h. */
 #include "copier.h"
 
 #include <string.h>
@@ -37,7 +38,8 @@ static bool copy(struct copier *copier, void *to, const void *from, size_t size,
   return copier->pending && finish(copier, error);
 }
 
-/* Finishing first also finds a context that is gone, and has taken the staging memory with it. */
+/* Waiting first keeps an earlier copy's bytes safe. It also fails if the context has been
+ * destroyed, which frees the staging memory. */
 bool copier_write(struct copier *copier, void *to, const void *from, size_t size,
                   gputime_error *error) {
   return finish(copier, error) &&

@@ -9,17 +9,18 @@
 /* One thread uses a copier at a time. */
 struct copier {
   struct device *device; /* A handle of its own. */
-  /* What the device copies to and from, which it may still do after we have stopped waiting. */
+  /* Host memory through which each copy passes. The device may still use it after we stop
+   * waiting. */
   gputime_live *staging;
-  bool pending; /* It may. */
+  bool pending; /* A copy has not been seen to finish. */
 };
 
-/* Close it even if this fails. */
+/* Opens a copier on its own handle of `device`. Call copier_close() even if this fails. */
 bool copier_open(struct copier *copier, struct device *device, gputime_error *error);
 void copier_close(struct copier *copier);
 
 /* Each copies at most sizeof(gputime_live) bytes, and gives GPUTIME_BUSY if that takes over 0.1 s.
- * Such a write may still be made, but before any later one. */
+ * A write that timed out may still arrive, but never after a later one. */
 bool copier_write(struct copier *copier, void *to, const void *from, size_t size,
                   gputime_error *error);
 bool copier_read(struct copier *copier, void *to, const void *from, size_t size,

@@ -1,5 +1,6 @@
-/* A source made of all that a back end offers. The probe has a queue to itself, as it may be stuck
- * on a full GPU; stamps and copies go through another. */
+/* The source of a GPU's clock, put together from a back end's probe or sampler, its stamps and its
+ * copies. The probe has a queue to itself, since on a full GPU it may wait long for room. Stamps
+ * and copies go through another. */
 #include <stdlib.h>
 
 #include "copier.h"
@@ -7,8 +8,8 @@
 #include "source.h"
 
 struct device_source {
-  struct source source, *reader;
-  struct device *probed;
+  struct source source, *reader; /* `reader` takes the samples: the probe, or a sampler. */
+  struct device *probed;         /* The handle that `reader` uses. */
   struct copier copier;
 };
 
@@ -29,6 +30,7 @@ static bool stamp(struct source *source, uint64_t deadline_ns, struct stamp *sta
                   gputime_error *error) {
   struct device *device = self_of(source)->copier.device;
   if (!device->backend->stamp(device, deadline_ns, stamp, error)) return false;
+  /* Each reading of the host's clock may be out by one of its own steps. */
   uint64_t step_ns = host_step_ns();
   stamp->before_ns -= step_ns;
   stamp->after_ns += step_ns;

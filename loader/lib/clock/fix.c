@@ -1,3 +1,4 @@
+/* What one batch of samples says about a counter: see fix.h. */
 #include "fix.h"
 
 /* How long `ticks`, which may be negative, can last. */
@@ -17,8 +18,8 @@ static bool lies_between(const struct sample *s, const struct sample *a, const s
   return signed_difference(s->ticks, a->ticks) * signed_difference(s->ticks, b->ticks) <= 0;
 }
 
-/* The narrowest sample, unless it is out of order with its neighbours. The median of any three
- * is no wild value. */
+/* The sample to measure from: the narrowest, unless its ticks are out of order with its
+ * neighbours'. Then it is the median of the three, which cannot be a lone wild value. */
 static const struct sample *base_of(const struct batch *batch) {
   const struct sample *s = narrowest(batch), *last = batch->samples + batch->count - 1;
   if (batch->count < 3) return s;
@@ -26,7 +27,8 @@ static const struct sample *base_of(const struct batch *batch) {
   return lies_between(s, s - 1, s + 1) ? s : lies_between(s - 1, s, s + 1) ? s - 1 : s + 1;
 }
 
-/* The host's clock shows whole nanoseconds, and the middle is rounded to one. */
+/* The fix at the middle of `ns`, which counts from base->before_ns. The 2 ns allow for rounding, in
+ * the host's clock and here. */
 static struct fix fix_within(const struct sample *base, struct range ns) {
   return (struct fix){base->ticks, base->before_ns + (uint64_t)(int64_t)middle(ns),
                       (ns.high - ns.low) / 2 + 2};
@@ -35,10 +37,12 @@ static struct fix fix_within(const struct sample *base, struct range ns) {
 bool fix_of(const struct batch *batch, uint64_t step_ticks, struct range ns_per_tick,
             struct fix *fix) {
   const struct sample *base = base_of(batch);
-  /* When base->ticks was reached, from base->before_ns: by the tightest bounds, and by the next. */
+  /* When the counter reached base->ticks, counted from base->before_ns. `first` has the tightest
+   * bound on each side so far, and `second` the next tightest. */
   struct range first = {-1e300, 1e300}, second = first;
   for (const struct sample *s = batch->samples; s < batch->samples + batch->count; s++) {
-    /* The counter had reached s->ticks by after_ns, and at before_ns had not reached its next. */
+    /* By after_ns the counter had reached s->ticks, and at before_ns it had not gone a step
+     * further. */
     double ahead_ticks = signed_difference(s->ticks, base->ticks);
     double high =
         signed_difference(s->after_ns, base->before_ns) - length_ns(ahead_ticks, ns_per_tick).low;
@@ -80,8 +84,8 @@ bool leads_to(struct fix from, struct fix to, struct range ns_per_tick) {
                  (struct range){ns - error_ns, ns + error_ns});
 }
 
-/* If two reads were ever equal, they came faster than the steps, and the least advance is one step.
- * Otherwise each advance is some number of steps. */
+/* If two reads were ever equal, reads are quicker than steps, so the smallest advance is one step.
+ * Otherwise each advance is some whole number of steps, so take their greatest common divisor. */
 struct step_seen step_of(const uint64_t *ticks, int count) {
   uint64_t least = 0, divisor = 0;
   int repeats = 0, advances = 0;
@@ -116,8 +120,8 @@ double cycles_per_ns_of(const struct batch *batch, uint64_t step_ticks, double n
   const struct sample *best = narrowest(batch);
   uint64_t sharp_ns = 2 * (best->after_ns - best->before_ns) + 100;
 
-  /* Add up the stretches between sharp samples in which no counter of up to 4 GHz can have wrapped.
-   */
+  /* Add up the stretches between narrow samples, but only those too short for a cycle counter of up
+   * to 4 GHz to wrap. */
   uint64_t cycles = 0, ticks = 0, ns = 0;
   const struct sample *last = NULL;
   for (const struct sample *s = batch->samples; s < batch->samples + batch->count; s++) {
@@ -129,7 +133,8 @@ double cycles_per_ns_of(const struct batch *batch, uint64_t step_ticks, double n
     }
     last = s;
   }
-  /* A fine steady counter, read beside the cycles, is a better ruler than the distant host. */
+  /* The steady counter is read right beside the cycles. So if its step is fine enough, it measures
+   * them better than the host's clock does from across the bus. */
   if (ns_per_tick > 0 && ticks > 2000 * step_ticks)
     return (double)cycles / (double)ticks / ns_per_tick;
   return ns > 16 * sharp_ns ? (double)cycles / (double)ns : 0;

@@ -1,4 +1,5 @@
-/* What one batch of samples says about a counter. */
+/* What one batch of samples says about a counter. Above all it gives a fix, in the navigator's
+ * sense: one counter value, the host's time at that value, and how wrong that time can be. */
 #ifndef GPUTIME_FIX_H
 #define GPUTIME_FIX_H
 
@@ -19,15 +20,17 @@ static inline bool overlap(struct range a, struct range b) {
   return a.low <= b.high && b.low <= a.high;
 }
 
+/* The smallest range that holds both. */
 static inline struct range hull(struct range a, struct range b) {
   return (struct range){smaller(a.low, b.low), larger(a.high, b.high)};
 }
 
-/* The part that they share. They must overlap. */
+/* The part that they share. If there is none, `low` comes out above `high`. */
 static inline struct range common(struct range a, struct range b) {
   return (struct range){larger(a.low, b.low), smaller(a.high, b.high)};
 }
 
+/* Moves each end of a positive range outwards by `share` of its value. */
 static inline struct range widened(struct range range, double share) {
   return (struct range){range.low * (1 - share), range.high * (1 + share)};
 }
@@ -41,26 +44,28 @@ static inline double magnitude(double x) { return larger(x, -x); }
 /* a - b, for values that may wrap. */
 static inline double signed_difference(uint64_t a, uint64_t b) { return (double)(int64_t)(a - b); }
 
-/* The counter reached `ticks` within `error_ns` of `host_ns`. */
+/* The counter reached `ticks` within `error_ns` of `host_ns`, which is on CLOCK_MONOTONIC. */
 struct fix {
   uint64_t ticks, host_ns;
   double error_ns;
-  /* A fix from stamps (see tie.h) shares `tie_ns` of its error with all others of the same `tie`,
-   * so that part cancels between them. Both are 0 in any other fix. */
+  /* For a fix that comes from stamps (see tie.h): the number of their tie, and the part of
+   * `error_ns` that is the tie's own. That part is the same in all fixes of one tie, and so cancels
+   * between them. Both are 0 in any other fix. */
   double tie_ns;
   int tie;
 };
 
-/* Joins the tightest bounds that the samples give from each side, for any rate in `ns_per_tick`.
- * One wild sample among four or more does no harm. Returns false if no such rate fits the rest. */
+/* Makes a fix from the tightest bound that the samples give on each side, for any rate in
+ * `ns_per_tick`. With four samples or more it takes the second tightest, so one wild sample does no
+ * harm. Returns false if no such rate fits. */
 bool fix_of(const struct batch *batch, uint64_t step_ticks, struct range ns_per_tick,
             struct fix *fix);
 
-/* The same from the one narrowest sample, at any rate; but as that says nothing of when the counter
- * advanced, the fix may be up to a step late. */
+/* A fix from the narrowest sample alone, which needs no rate. One sample does not show when the
+ * counter last advanced, so this may be up to a step late. */
 struct fix rough_fix_of(const struct batch *batch);
 
-/* The rates at which a counter can get from one fix to a later one. */
+/* The nanoseconds per tick that would take a counter from one fix to a later one. */
 struct range rate_between(struct fix from, struct fix to);
 
 /* When the counter reaches `ticks`, as nanoseconds after from.host_ns. */
@@ -72,7 +77,7 @@ bool leads_to(struct fix from, struct fix to, struct range ns_per_tick);
 /* The counter's step, from successive reads. It is 0 ticks if the counter never moved. */
 struct step_seen step_of(const uint64_t *ticks, int count);
 
-/* For how long the batch shows the counter standing still. */
+/* The longest time for which the batch proves that the counter stood still. */
 double longest_pause_ns(const struct batch *batch);
 
 /* The processor clock's rate, or 0 if the batch does not show it. `ns_per_tick` may be 0. */

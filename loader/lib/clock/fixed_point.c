@@ -1,3 +1,4 @@
+/* Turning rates into the page's fixed point: see fixed_point.h. */
 #include "fixed_point.h"
 
 #define TWO_32 0x1p32
@@ -18,19 +19,21 @@ double ratio_of(gputime_scale scale) {
 }
 
 /* Near 1 GHz a rate of 32 bits is good to 3 parts in 10^10, and 2^63 ticks are 292 years. The range
- * has room for a host clock that is steered by a twelfth, and for our own bends on top. */
+ * has room for a host clock that chrony steers by a twelfth, and for the publisher's own steering
+ * on top of that. */
 bool is_narrow(gputime_scale ns_per_tick, uint64_t ticks) {
   return ratio_of(ns_per_tick) > 0.8 && ratio_of(ns_per_tick) < 1.11 && !(ticks >> 63);
 }
 
-/* gputime_narrow_time() counts coarse ticks from a start that we choose, and takes their product
- * with s_per_coarse for whole seconds. The time is then the start's, plus that guess, plus up to 1
- * s lost in rounding down, plus up to 0.3 s within the coarse tick, plus or minus 0.2 s that the
- * rounded multiplier gathers in 14 years. So a start that lies 0.2 s to 0.5 s into its second keeps
- * the time within 1 s of the guess plus the start's second plus one. */
+/* Sets the numbers with which gputime_narrow_time() guesses the second. It counts coarse ticks from
+ * a start that we choose here, and multiplies them by s_per_coarse to get whole seconds. The true
+ * time is the start's, plus those seconds, plus three errors: up to 1 s lost in rounding down, up
+ * to 0.3 s within the coarse tick, and up to 0.2 s either way that the rounded multiplier gathers
+ * in 14 years. So choose a start that lies 0.2 s to 0.5 s into its second, and add that second plus
+ * one to the guess. The guess is then right or one too high. */
 static void prepare_narrow_time(gputime_line *line, uint64_t ticks) {
   uint64_t coarse = ticks >> GPUTIME_COARSE_SHIFT, start_ns;
-  /* The start may fall a few seconds before time 0, so look at it from further ahead. */
+  /* The start may fall a few seconds before time 0. Adding this keeps the arithmetic positive. */
   const uint64_t ahead_s = 8;
   do {
     uint64_t back_ticks = ticks - (--coarse << GPUTIME_COARSE_SHIFT);

@@ -1,3 +1,4 @@
+/* The model of a counter: see model.h. */
 #include "model.h"
 
 #include <string.h>
@@ -5,10 +6,11 @@
 #include "fixed_point.h"
 #include "lib/now.h"
 
-/* A rate that is known less well than this is worse than the nominal one. */
+/* Until the fixes give the rate to within this share, the nominal rate is the better guess. */
 #define SHARP 200e-6
 
-/* Fixes this far apart are all kept. Closer ones are thinned, so that they push out no older. */
+/* Fixes this far apart are all kept. Closer ones are thinned out, so that they do not push the
+ * older ones from the history. */
 #define SPACING_NS (100 * MS)
 
 void model_assume(struct model *model, uint64_t frequency_hz, double steering) {
@@ -61,6 +63,7 @@ void model_upset(struct model *model, struct fix fix, struct range rates, uint64
     start_over(model, fix);
 }
 
+/* Drops the oldest `count` fixes. */
 static void forget(struct model *model, int count) {
   model->count -= count;
   memmove(model->history, model->history + count, model->count * sizeof *model->history);
@@ -68,6 +71,8 @@ static void forget(struct model *model, int count) {
 
 static double own_error_ns(struct fix fix) { return fix.error_ns - fix.tie_ns; }
 
+/* Adds a fix to the history. It replaces the last one, if that came too soon after the one
+ * before. */
 static void remember(struct model *model, struct fix fix) {
   const struct fix *last = &model->history[model->count - 1];
   if (model->count > 1) {
@@ -79,7 +84,8 @@ static void remember(struct model *model, struct fix fix) {
   model->history[model->count++] = fix;
 }
 
-/* The rates that fit every pair of fixes, back to where the rate must have moved. */
+/* The rates that fit every pair of fixes. It goes back in time until no rate fits, which means that
+ * the rate has moved, and forgets the fixes from before that. */
 static struct range measure_rate(struct model *model) {
   struct range rate = {0, 1e300};
   for (int from = model->count - 2; from >= 0; from--) {
@@ -103,8 +109,9 @@ static double fit(struct model *model) {
   for (const struct fix *fix = model->history; fix < model->history + model->count; fix++) {
     double x = signed_difference(fix->ticks, model->latest.ticks) * guess;
     double y = signed_difference(fix->host_ns, model->latest.host_ns) - x;
-    /* A fix's middle is far steadier than its width, unless a delay has widened one side. And as
-     * the rate slides, it says less with age. */
+    /* How far this fix's middle may be out. That is far less than its width, unless a delay has
+     * widened one side; so mostly count how much wider it is than the best. As the rate wanders, an
+     * older fix also says less. */
     double noise_ns = own_error_ns(*fix) - least_ns * 7 / 8 + magnitude(x) * 0.1e-6 +
                       larger(0, fix->tie_ns - model->latest.error_ns);
     double weight = 1 / (noise_ns * noise_ns);
@@ -118,7 +125,8 @@ static double fit(struct model *model) {
 }
 
 void model_add(struct model *model, struct fix fix) {
-  /* A sync on a busy machine can be so wide that the last one, aged, still says more. */
+  /* A fix taken on a busy machine can be so wide that the last one says more, even allowing for its
+   * age. So keep the part on which both agree. */
   double ns = signed_difference(fix.host_ns, model->latest.host_ns);
   struct range both = common(reached_ns(model->latest, fix.ticks, model_rates(model)),
                              (struct range){ns - fix.error_ns, ns + fix.error_ns});
@@ -171,11 +179,12 @@ gputime_page model_page_along(const struct model *model, const gputime_line *lin
   page.raw = model->raw;
   page.lease_ticks = GPUTIME_FOR_GOOD;
   page.ns_per_tick = best_scale(model);
-  /* So that no deadline ends early, on the host or on the line. */
+  /* The fastest plausible counter, so that no deadline ends early by the host's clock or by the
+   * line. */
   page.ticks_per_ns = scale_of((1 + 0x1p-31) / smaller(larger(rate.low, slope / 64), slope));
 
-  /* Readers take ticks before the sync's for a restart, and those of a stamp may be a little high.
-   */
+  /* A reader that sees ticks before sync_ticks concludes that the counter has restarted. So allow
+   * for skew, and for a fix from stamps, whose ticks may be a little high. */
   struct fix last = model->history[model->count - 1];
   page.sync_ticks =
       fix.ticks - (uint64_t)(last.tie ? last.error_ns / slope : 0) - model->skew_ticks;
@@ -183,7 +192,7 @@ gputime_page model_page_along(const struct model *model, const gputime_line *lin
   double unsure_ticks = (double)(model->step_ticks + model->skew_ticks);
   double error_ns = fix.error_ns + magnitude(signed_difference(ns, fix.host_ns));
   page.error_ns = (uint64_t)smaller(error_ns + unsure_ticks * rate.high + 3, 0x1p63 + 0x1p62);
-  /* A device that reads a narrow line cuts this by up to 2^-31. */
+  /* The 2^-30 is for a device that reads narrow lines, which rounds this down by up to 2^-31. */
   page.error_ns_per_tick = scale_of(larger(rate.high - slope, slope - rate.low) + 0x1p-30);
   return page;
 }

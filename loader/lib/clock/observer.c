@@ -1,13 +1,16 @@
+/* Calibrating a counter and syncing with it: see observer.h. */
 #include "observer.h"
 
 #include <gputime/detail/elapsed.h>
 
 #include "lib/now.h"
 
-/* These leave time for the arithmetic within the promised 0.5 ms. */
+/* How long a sync may spend on the device, and how much of that is kept for stamps. These leave
+ * time for the arithmetic within the promised 0.5 ms. */
 #define SYNC_BUDGET_NS (430 * US)
 #define STAMPS_BUDGET_NS (100 * US)
-/* A GPU that processes share serves each in turns of a few milliseconds. */
+/* How long a light sync waits, as a GPU serves each of several processes for a few milliseconds in
+ * turn; and how long it spends on a sampler. */
 #define LIGHT_PATIENCE_NS (20 * MS)
 #define LIGHT_SAMPLER_NS (30 * US)
 /* Opening must succeed, so it waits its turn on a busy GPU. */
@@ -15,7 +18,8 @@
 
 /* Between the two batches that check the reported rate. */
 #define CHECK_NS (500 * US)
-#define CHECK_PRECISION 2500e-6 /* Across PCIe, the first look is as good as this. */
+#define CHECK_PRECISION 2500e-6 /* Across PCIe, two batches CHECK_NS apart are this good. */
+/* If the reported rate is missing or wrong: how long to measure it for at most, and how exactly. */
 #define MEASURE_LIMIT_NS (30 * SECOND)
 #define MEASURE_PRECISION 50e-6
 
@@ -23,7 +27,8 @@
 #define POOR_NS 3800
 #define POOR_SYNCS 8
 
-/* Another host clock less CLOCK_MONOTONIC, from the least disturbed of a few tries. */
+/* Another of the host's clocks less CLOCK_MONOTONIC, when that was measured, and how wrong it can
+ * be. offset_of() takes the quickest of a few tries. */
 struct offset {
   uint64_t ns, at_ns, error_ns;
 };
@@ -43,8 +48,8 @@ static uint64_t raw_ns_at(const struct source *source, struct fix fix) {
   return fix.host_ns + offset_of(source, CLOCK_MONOTONIC_RAW).ns;
 }
 
-/* The offset changes only when the clock is set. Noise in reading it must not step the time back.
- */
+/* Notices when CLOCK_REALTIME has been set, as only that changes its offset. Smaller changes are
+ * noise in reading it, and must not step the time back. */
 static void watch_realtime(struct model *model, const struct source *source) {
   struct offset seen = offset_of(source, CLOCK_REALTIME);
   if (magnitude(signed_difference(seen.ns, model->realtime_offset_ns)) >
@@ -71,7 +76,8 @@ static bool collect_once(struct model *model, struct source *source, uint64_t bu
   return true;
 }
 
-/* The same, but a counter may step too seldom for one batch to see it move. */
+/* The same, but goes on for up to 2 s until the step is known, as a coarse counter may not advance
+ * during one batch. A failure leaves the model as it was. */
 static bool collect(struct model *model, struct source *source, uint64_t budget_ns,
                     struct batch *batch, gputime_error *error) {
   struct model seen = *model;
@@ -89,7 +95,8 @@ static bool collect(struct model *model, struct source *source, uint64_t budget_
   return true;
 }
 
-/* If the samples contradict every rate, one of them alone is still good to a step. */
+/* A fix at one of `rates`, or failing that at a wider range of them. If the samples contradict even
+ * those, one sample alone is still good to a step. */
 static struct fix best_fix(const struct model *model, const struct batch *batch,
                            struct range rates) {
   struct fix fix;
@@ -121,7 +128,8 @@ static struct range seen_rate(const struct model *model, const struct batch *fir
   return sharper ? rate_between(from, to) : rate;
 }
 
-/* As model_assume() takes it. Steering too slight to be sure of counts as drift. */
+/* How NTP has steered the host's clock since `then`, in the form that model_assume() takes. It is 1
+ * if that is too slight to be sure of; DRIFT covers that much. */
 static double steering_since(const struct source *source, struct offset then) {
   struct offset now = offset_of(source, CLOCK_MONOTONIC_RAW);
   double ns = signed_difference(now.at_ns, then.at_ns),
@@ -148,12 +156,13 @@ static bool find_rate(struct model *model, struct source *source, struct batch *
       model->possible = hull(model->possible, seen);
       return true;
     }
-    /* A profiler spends a second on each batch, and no number of them would be sharp. */
+    /* Under a profiler each batch takes a second and is wide, so more of them would not help. */
     if (agrees && first->unwatched && last->unwatched) return true;
 
     if (source_now_ns(source) - raw.at_ns > MEASURE_LIMIT_NS)
       return fail(error, GPUTIME_FAILED, "the counter's rate could not be measured in 30 s");
-    /* A batch that the host slept through would take minutes to outweigh. */
+    /* If the host was descheduled during the first batch, it would take minutes to make up for its
+     * error. Start again from the better one. */
     if (4 * rough_fix_of(last).error_ns < rough_fix_of(first).error_ns) *first = *last;
   }
 }
@@ -167,7 +176,8 @@ bool observer_calibrate(struct observer *observer, struct source *source,
   model_assume(model, model->reported_hz = source->reported_hz, 1);
   if (!collect(model, source, OPEN_BUDGET_NS, &first, error)) return false;
   last = first;
-  /* Between two batches, stamps can be tied even though the rate is hardly known. */
+  /* Take stamps now: between two batches they can be tied well, although the rate is hardly
+   * known. */
   struct stamps_taken stamped = {0};
   if (source->stamp)
     take_stamps(source, STAMPS, source_now_ns(source) + LIGHT_PATIENCE_NS, &stamped, NULL);
@@ -187,7 +197,7 @@ bool observer_calibrate(struct observer *observer, struct source *source,
     else
       model_upset(model, fix, model_upset_rates(model), raw_ns_at(source, fix));
     if (stamped.count) tie_to(&observer->tie, &stamped, model, first_fix, 1e300);
-    /* Now the steady counter can be the ruler. */
+    /* Now that the steady counter's rate is known, it can measure the processor's. */
     double cycles_per_ns = cycles_per_ns_of(&last, model->step_ticks, model->ns_per_tick);
     if (cycles_per_ns > 0) model->cycles_per_ns = cycles_per_ns;
   }
@@ -208,8 +218,8 @@ static bool fix_by_stamps(struct observer *observer, struct source *source, stru
   return true;
 }
 
-/* By stamps if `lightly` and they work; else by the probe; else, if that finds no room, by stamps.
- */
+/* Takes a fix. If `lightly`, it tries stamps first. Then it tries the probe, and if the GPU has no
+ * room for that, it falls back on stamps. */
 static bool take_fix(struct observer *observer, struct source *source, enum effort effort,
                      bool lightly, struct range rates, struct fix *fix, gputime_error *error) {
   bool tied = observer->tie.holds;
@@ -229,8 +239,8 @@ static bool take_fix(struct observer *observer, struct source *source, enum effo
                        effort == SYNC_LIGHT ? LIGHT_PATIENCE_NS : STAMPS_BUDGET_NS, fix, error);
 }
 
-/* `fix` contradicts the model. Either it is wild, or the counter or the host's clock has changed;
- * whichever of the two a further fix bears out is believed. */
+/* `fix` contradicts the model. Either it is wild, or the counter or the host's clock has changed.
+ * Takes up to three more fixes, and believes whichever side they support. */
 static bool resolve_conflict(struct observer *observer, struct source *source, enum effort effort,
                              struct fix *fix, gputime_error *error) {
   struct model *model = &observer->model;
@@ -240,17 +250,17 @@ static bool resolve_conflict(struct observer *observer, struct source *source, e
     struct fix doubted = *fix;
     if (!(taken = take_fix(observer, source, effort, false, rates, fix, error))) *fix = doubted;
     if (taken && model_agrees(model, *fix) && !leads_to(doubted, *fix, model_rates(model))) {
-      /* Stamps that the probe refutes may have a new epoch. */
+      /* If the probe has shown stamps to be wrong, their epoch may have changed. Tie them again. */
       if (doubted.tie && !fix->tie) observer->tie.holds = false;
       return model_add(model, *fix), true;
     }
     if (taken && leads_to(doubted, *fix, rates))
       return model_upset(model, *fix, rates, raw_ns_at(source, *fix)), true;
-    /* The next fix may bear out a rate that is beyond all expectation. */
+    /* The rate may have moved even further than UPSET. Allow the next fix to confirm that. */
     struct range lately = rate_between(doubted, *fix);
     if (lately.low > rates.low / 16 && lately.high < 16 * rates.high) rates = hull(rates, lately);
   }
-  /* Nothing decides it, so the bound must cover both. */
+  /* Neither side won, so the error bound must cover both. */
   struct range expected = reached_ns(model->latest, fix->ticks, model_rates(model));
   double seen_ns = signed_difference(fix->host_ns, model->latest.host_ns);
   fix->error_ns += larger(magnitude(seen_ns - expected.low), magnitude(seen_ns - expected.high));

@@ -1,4 +1,5 @@
-/* Watching a counter through its source: calibrating at first, and then syncing. */
+/* The observer: it takes fixes from a source and feeds them to the model. Each such round is a
+ * sync. The first one also checks the counter's rate. */
 #ifndef GPUTIME_OBSERVER_H
 #define GPUTIME_OBSERVER_H
 
@@ -10,10 +11,11 @@ struct observer {
   struct tie tie;
   uint64_t sync_ns; /* How long the last sync took. */
 
-  /* Stamps that stay poor are tied anew, but ever more seldom if that does not help. */
-  double stamped_error_ns; /* The least of these syncs. */
-  int poor_syncs;
-  uint64_t retie_ns, retie_wait_ns;
+  /* If fixes from stamps stay wide, the stamps are tied again (see tie.h); ever more seldom, if
+   * that does not help. */
+  double stamped_error_ns;          /* The smallest error among those wide fixes. */
+  int poor_syncs;                   /* How many there have been in a row. */
+  uint64_t retie_ns, retie_wait_ns; /* The earliest time for the next try, and the wait after it. */
 };
 
 /* Checks or measures the rate, and makes the first sync. */
@@ -21,18 +23,21 @@ bool observer_calibrate(struct observer *observer, struct source *source,
                         const gputime_options *options, gputime_error *error);
 
 enum effort {
-  /* By the probe, or by stamps if that finds no room; within 0.5 ms. */
+  /* As exact as can be had in 0.5 ms: by the probe kernel, or by stamps if the GPU has no room for
+   * it. */
   SYNC_SHARP,
   /* With the least work for the host and the device. It may wait longer. */
   SYNC_LIGHT,
 };
 
-/* A fix that contradicts the model is checked by further ones, which takes longer. After a failure
- * the observer is still sound, and may have learnt that it knows less than it thought. */
+/* Takes a fix, and adds it to the model. One that contradicts the model is checked by further ones,
+ * which takes longer. After a failure the observer can still be used, though its error bound may
+ * have grown. */
 bool observer_sync(struct observer *observer, struct source *source, enum effort effort,
                    gputime_error *error);
 
-/* A rough fix from one read, which teaches nothing. False if it does not agree with the model. */
+/* Takes a rough fix as cheaply as it can, and leaves the model alone. Returns false if it cannot,
+ * or if the fix contradicts the model. */
 bool observer_check(const struct observer *observer, struct source *source, struct fix *fix);
 
 #endif

@@ -1,4 +1,5 @@
-/* Samples from a kernel: the host's side of probe_kernels.c. */
+/* The source that takes its samples with a kernel, called the probe. This is the host's side of
+ * probe_kernels.c. */
 #include "probe.h"
 
 #include <stdlib.h>
@@ -26,7 +27,8 @@ static bool start(struct probe *probe, void *kernel, uint32_t blocks, gputime_er
   return probe->device->backend->launch(probe->device, &launch, error);
 }
 
-/* A kernel that outlasted an earlier deadline may still write to the log. */
+/* Waits for the last kernel. One that missed an earlier deadline may still be writing to the
+ * log. */
 static bool finish(struct probe *probe, uint64_t deadline_ns, gputime_error *error) {
   uint64_t left_ns = gputime_saturating_sub(deadline_ns, now_ns());
   return probe->device->backend->wait(probe->device, left_ns, error);
@@ -80,7 +82,8 @@ static bool collect(struct source *source, uint64_t deadline_ns, struct batch *b
   uint64_t sent_ns = log->host_ns = now_ns();
   if (!start(probe, probe->kernel, 1, error)) return false;
   batch->unwatched = log->ticks[PROBE_SAMPLES - 1] && now_ns() - sent_ns > 5 * MS;
-  /* If the kernel has faulted, nothing will come: do not spin for all of a long deadline. */
+  /* If the kernel has faulted, no read will arrive. So spin for 20 ms at most, however far off the
+   * deadline is. */
   uint64_t patience_ns = now_ns() + 20 * MS;
   int seen = watch(log, deadline_ns < patience_ns ? deadline_ns : patience_ns, batch->samples);
   if (!finish(probe, deadline_ns, error)) return false;

@@ -6,7 +6,8 @@
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
-/* On AMD GPUs a volatile store waits for its trip across the bus, and this does not. */
+/* Stores a word without waiting. On AMD GPUs, a volatile store would wait for its trip across the
+ * bus. */
 // NOLINTNEXTLINE(readability-non-const-parameter): the built-in writes through it.
 static void post(uint64_t *at, uint64_t value) { __atomic_store_n(at, value, __ATOMIC_RELAXED); }
 
@@ -27,11 +28,14 @@ static void measure_read_costs(struct probe_log *log) {
   log->tick_read_cycles = around - least(alone, around);
 }
 
-/* One thread. Each read follows a time from the host, and precedes the host's seeing it. */
+/* Runs on one thread. Each counter read comes after the host time that was just loaded, and before
+ * the host sees the read. So it lies between two known host times. */
 GPUTIME_KERNEL void gputime_probe(struct probe_log *log) {
   for (int i = 0; i < PROBE_SAMPLES;) {
     uint64_t before_ns = gputime_arch_acquire(&log->host_ns);
-    if (!before_ns) continue; /* Never so; but the branch holds the read until the load is back. */
+    /* It is never 0, but the branch keeps the counter read from starting before the load is
+     * done. */
+    if (!before_ns) continue;
     uint64_t ticks = gputime_fixed_frequency_clock(), cycles = gputime_processor_clock();
     post(&log->ticks[i], ticks);
     log->before_ns[i] = before_ns;
@@ -42,8 +46,9 @@ GPUTIME_KERNEL void gputime_probe(struct probe_log *log) {
   for (int i = 0; i < PROBE_BURST; i++) log->burst_ticks[i] = gputime_fixed_frequency_clock();
 }
 
-/* Each chiplet of an MI300 has a counter of its own, and they differ by less than a trip through
- * memory. Ours is ahead of another's by at most the age that its latest stamp seems to have. */
+/* Each chiplet of an MI300 has a counter of its own. They differ by less than a trip through
+ * memory, so gputime_probe_skew()'s own test cannot see it. This gives an upper bound instead: our
+ * counter is ahead of another's by at most the apparent age of the last value that it stored. */
 static void measure_chiplet_lags(volatile struct probe_log *log) {
   static uint64_t latest_ticks[PROBE_CHIPLETS];
   uint32_t own = gputime_arch_sm() / 256 % PROBE_CHIPLETS;
@@ -60,7 +65,8 @@ static void measure_chiplet_lags(volatile struct probe_log *log) {
   log->lags[gputime_thread_index()].ticks = lag_ticks;
 }
 
-/* One thread in each block. A stamp that comes from another block's future shows skew. */
+/* Runs on one thread in each block. If a block loads a value that another stored, and its own
+ * counter has not yet reached that, the two counters differ by at least that much. */
 GPUTIME_KERNEL void gputime_probe_skew(volatile struct probe_log *log) {
   static volatile uint64_t latest_ticks;
   int64_t skew_ticks = 0;

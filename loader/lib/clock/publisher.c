@@ -1,10 +1,13 @@
+/* Keeping a live block in step: see publisher.h. */
 #include "publisher.h"
 
 #include "fixed_point.h"
 #include "lib/now.h"
 
-/* Sync in time to keep the bound below AIM_NS, if the best syncs leave it ROOM_NS to grow. If not,
- * let it grow by that much, or by as much as it starts above the aim. Keep within the limits. */
+/* When to sync. The error bound grows between syncs, and the aim is to keep it below AIM_NS. That
+ * is possible if the best recent syncs leave it ROOM_NS to grow. If they do not, let it grow by
+ * ROOM_NS, or by as much as it starts above the aim if that is more. Never sync before it has grown
+ * by LEAST_GROWTH_NS, and keep the interval between the two limits. */
 #define AIM_NS 4850
 #define ROOM_NS 1500
 #define LEAST_GROWTH_NS 100
@@ -18,7 +21,8 @@
  * steps forward instead. */
 #define MOST_SLOWING (1.0 / 64)
 #define MOST_SPEEDING 500e-6
-#define LEAST_MEET_NS (10 * MS) /* It meets the best guess after two syncs, or after this. */
+/* A bent line meets the best guess after two sync intervals, or after this if it is longer. */
+#define LEAST_MEET_NS (10 * MS)
 
 static uint64_t ticks_in(const struct model *model, double ns) {
   return (uint64_t)(int64_t)(ns / model->ns_per_tick);
@@ -35,15 +39,15 @@ static uint64_t ticks_then(const struct model *model, uint64_t ns) {
   return model->latest.ticks + ticks_in(model, signed_difference(ns, model->latest.host_ns));
 }
 
-/* What every SM's counter has certainly reached since a fix. */
+/* A value that every SM's counter had certainly reached at the time of a fix. */
 static uint64_t ticks_reached(const struct model *model, struct fix fix) {
   return fix.ticks - model->skew_ticks - ticks_in(model, fix.error_ns);
 }
 
-/* A lease outlasts the next turn's start by this share, for a host that wakes late. */
+/* A lease runs past the next turn by this share of the interval, in case the host wakes late. */
 #define LEASE_SPARE (1.0 / 12)
 
-/* How long to leave between syncs, for a line that starts with about that bound. */
+/* How long to wait until the next sync, if the device has this line. */
 static double interval_ns(const struct model *model, const gputime_line *line) {
   struct range rates = model_rates(model);
   /* A steep bend widens the bound too, but no sync would narrow that. */
@@ -52,7 +56,8 @@ static double interval_ns(const struct model *model, const gputime_line *line) {
   /* A line that is far out says nothing of how sharp the next sync will be. */
   double error_ns = smaller((double)model_page_along(model, line).error_ns,
                             2 * model->latest.error_ns + step_ns(model));
-  /* One poor sync is soon followed by another, but not a run of them. */
+  /* Go by the best of the last four syncs. So one wide sync is soon followed by another, but if all
+   * are wide, we do not sync in vain. */
   double best_ns = 1e300;
   for (int i = model->count - 1; i >= 0 && i >= model->count - 4; i--)
     best_ns = smaller(best_ns, model->history[i].error_ns);
@@ -63,6 +68,7 @@ static double interval_ns(const struct model *model, const gputime_line *line) {
                  (struct range){LEAST_INTERVAL_NS, MOST_INTERVAL_NS});
 }
 
+/* The counter value at which to end a lease that covers one interval from `from_ns`. */
 static uint64_t lease_end(const struct model *model, uint64_t from_ns, double interval_ns) {
   uint64_t ticks = ticks_then(model, from_ns) +
                    ticks_in(model, interval_ns + larger(interval_ns * LEASE_SPARE, MS));
@@ -70,7 +76,7 @@ static uint64_t lease_end(const struct model *model, uint64_t from_ns, double in
   return narrow ? ((ticks >> GPUTIME_LEASE_SHIFT) + 1) << GPUTIME_LEASE_SHIFT : ticks + 1;
 }
 
-/* A counter that has restarted is outside the lease too. */
+/* Whether the fix proves that the lease has run out, or that the counter has restarted. */
 static bool has_lapsed(const struct publisher *publisher, const struct model *model,
                        struct fix fix) {
   const gputime_page *page = &publisher->page;
@@ -85,7 +91,8 @@ static bool send_lease(struct publisher *publisher, const struct model *model,
                                           sizeof publisher->lease, error);
   if (publisher->unconfirmed || !publisher->bending) return !publisher->unconfirmed;
 
-  /* Until now, readers may have followed the old line above the new one. */
+  /* A bend has just arrived. Until now readers may have used the old line, and so may have read
+   * later times than the new line gives. Work out when the new one will have passed those. */
   struct fix fix = publisher->bent_at;
   uint64_t now_ns = source_now_ns(source);
   double most_ns = (signed_difference(now_ns, fix.host_ns) + fix.error_ns) * (1 + 2 * UPSET);
@@ -98,7 +105,7 @@ static bool send_lease(struct publisher *publisher, const struct model *model,
   return true;
 }
 
-/* Sets the end of the lease, and the quick forms of the page. */
+/* Sets the end of the lease, and the page's numbers for each gputime_quick_kind. */
 static void set_lease(struct publisher *publisher, uint64_t until_ticks) {
   gputime_page *page = &publisher->page;
   gputime_lease *lease = &publisher->lease;
@@ -113,15 +120,16 @@ static void set_lease(struct publisher *publisher, uint64_t until_ticks) {
     lease->quick[kind] = gputime_quick_of(page, kind);
     lease->quick[kind].until = (uint32_t)(end_ticks >> GPUTIME_LEASE_SHIFT);
   }
-  /* The quick bound is the one at the lease's end. One too large for it sends readers to the page.
-   */
+  /* The quick error bound is the one at the lease's end. If that does not fit 32 bits, mark it as
+   * expired, so that readers use the page. */
   gputime_quick *bound = &lease->quick[GPUTIME_QUICK_ERROR];
   uint64_t error_ns = gputime_page_error_ns(page, end_ticks);
   bound->rate = (uint32_t)error_ns;
   if (error_ns > UINT32_MAX) bound->until = (uint32_t)(page->sync_ticks >> GPUTIME_LEASE_SHIFT);
 }
 
-/* Writes the page of a line to the place that is not in force. A lease then puts it in force. */
+/* Writes the page for a line to whichever of the live block's two places is not in force. The next
+ * send_lease() puts it in force. */
 static bool send_page(struct publisher *publisher, const struct model *model, struct source *source,
                       const gputime_line *line, gputime_error *error) {
   gputime_page page = model_page_along(model, line);
@@ -134,7 +142,8 @@ static bool send_page(struct publisher *publisher, const struct model *model, st
   return true;
 }
 
-/* The same line with a fresh bound, which is safe at any time. No lease gets shorter. */
+/* Sends the same line with a fresh error bound and lease, which is safe at any time. A lease never
+ * gets shorter. */
 static bool renew(struct publisher *publisher, const struct model *model, struct source *source,
                   uint64_t until_ticks, gputime_error *error) {
   gputime_line line = publisher->page.monotonic;
@@ -145,6 +154,7 @@ static bool renew(struct publisher *publisher, const struct model *model, struct
   return send_lease(publisher, model, source, error);
 }
 
+/* How far the line is ahead of the best guess at `ticks`. */
 static double ahead_ns(const gputime_line *line, const struct model *model, uint64_t ticks) {
   gputime_line best = model_line(model);
   return signed_difference(gputime_line_ns(line, ticks), gputime_line_ns(&best, ticks));
@@ -156,7 +166,8 @@ static bool bend(struct publisher *publisher, const struct model *model, struct 
                  struct fix fix, double meet_ns, gputime_error *error) {
   gputime_line old = publisher->page.monotonic, line = model_line(model);
   uint64_t ticks = ticks_reached(model, fix), era = publisher->lease.version >> 32;
-  /* Starting a little above the old line mostly saves waiting for the new one to pass it. */
+  /* Start 3 ns above the old line. Then there is seldom any need to wait for the new one to pass
+   * it. */
   double lead_ns = ahead_ns(&old, model, ticks) + 3;
   bool set_back = lead_ns > LONGEST_HOLD_NS + 2 * model->latest.error_ns;
   if (!set_back && lead_ns > -MOST_SPEEDING * meet_ns) {
@@ -172,13 +183,13 @@ static bool bend(struct publisher *publisher, const struct model *model, struct 
   publisher->bending = !set_back;
   publisher->old_line = old;
   publisher->bent_at = fix;
-  /* Readers are past both the sync and the bend. */
+  /* End the lease at a tick that every reader has passed, so that the new line has none. */
   bool earlier = (int64_t)(ticks - publisher->page.sync_ticks) < 0;
   set_lease(publisher, earlier ? ticks : publisher->page.sync_ticks);
   return send_lease(publisher, model, source, error);
 }
 
-/* A lease for the line that has just been bent, if it is time. */
+/* Gives the line a lease, unless it has just been bent and must wait until `grant_ns`. */
 static bool grant(struct publisher *publisher, const struct model *model, struct source *source,
                   uint64_t until_ticks, gputime_error *error) {
   if (source_now_ns(source) < publisher->grant_ns) return true;
@@ -198,6 +209,8 @@ bool publisher_start(struct publisher *publisher, const struct model *model, str
          grant(publisher, model, source, lease_end(model, now_ns, ns), error);
 }
 
+/* Whether the line is too far from the best guess, now or by `until_ticks`, or the host's
+ * CLOCK_REALTIME has been set. */
 static bool needs_bend(const struct publisher *publisher, const struct model *model,
                        uint64_t until_ticks) {
   const gputime_page *page = &publisher->page;
@@ -207,7 +220,7 @@ static bool needs_bend(const struct publisher *publisher, const struct model *mo
          page->realtime.origin_ns - page->monotonic.origin_ns != model->realtime_offset_ns;
 }
 
-/* When a read will show that the lease has run out. */
+/* The host time by which a fix will prove that the lease has run out. */
 static uint64_t lapse_ns(const struct publisher *publisher, const struct model *model) {
   struct range ns =
       reached_ns(model->latest, publisher->lease.until_ticks + model->skew_ticks,
@@ -234,7 +247,7 @@ static bool take_turn(struct publisher *publisher, struct observer *observer, st
   /* The bound grows from the sync, so the next one is counted from there. */
   uint64_t from_ns = checked ? last_fix(model).host_ns : source_now_ns(source);
   double ns = interval_ns(model, &publisher->page.monotonic);
-  if (!synced) /* Try ever more seldom. */
+  if (!synced) /* The longer that syncs have been failing, the longer the wait. */
     ns = clamped(signed_difference(from_ns, last_fix(model).host_ns) / 2,
                  (struct range){ns, MOST_INTERVAL_NS});
   uint64_t until_ticks = lease_end(model, from_ns, ns);
@@ -251,7 +264,7 @@ static bool take_turn(struct publisher *publisher, struct observer *observer, st
   }
   publisher->awaits_lapse = lapse_ns(publisher, model) < *due_ns;
   if (publisher->awaits_lapse) *due_ns = lapse_ns(publisher, model);
-  /* The old bound will do until then, unless the model has just had to start over. */
+  /* The old error bound will do until the bend, unless the model has just had to start over. */
   return (publisher->awaits_lapse && model->count > 1) ||
          renew(publisher, model, source, publisher->lease.until_ticks, error);
 }
@@ -276,7 +289,8 @@ void publisher_finish(struct publisher *publisher, struct observer *observer,
   sleep_until(source, publisher->grant_ns);
   if (source_now_ns(source) < publisher->grant_ns) return;
 
-  /* A line that is still making up for an error would overshoot for ever. */
+  /* A bent line has the wrong slope on purpose, and would drift off for ever. Straighten it
+   * first. */
   double slope = ratio_of(publisher->page.monotonic.ns_per_tick);
   if (magnitude(slope / model->ns_per_tick - 1) > SETTLED) {
     struct fix fix;

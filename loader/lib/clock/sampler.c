@@ -1,4 +1,4 @@
-/* Samples from a function that reads the counter. */
+/* The source that takes its samples by calling a function that reads the counter. */
 #include <stdlib.h>
 
 #include "lib/now.h"

@@ -1,3 +1,4 @@
+/* Putting a kernel's stamps on the host's timeline: see stamps.h. */
 #include "stamps.h"
 
 #include "lib/now.h"
@@ -21,12 +22,14 @@ void stamps_to_host(const struct stamps *stamps, gputime_clock *clock, uint64_t 
   uint64_t to_start_ns = gputime_ticks_to_host_ns(clock, stamps->start_ticks) - marker_ns;
   uint64_t to_end_ns = gputime_ticks_to_host_ns(clock, stamps->end_ticks) - marker_ns;
 
-  /* Stamps that span more than the host saw pass, with 0.1% for drift, are of some other clock. */
+  /* If the stamps span more time than the host saw pass, with 0.1% for drift, they count at some
+   * other rate. */
   uint64_t ended_ns = now_ns(), passed_ns = ended_ns - stamps->sent_ns;
   uint64_t slack_ns = SLACK_NS + passed_ns / 1024;
   if (to_end_ns > passed_ns + slack_ns) return;
 
-  /* A marker that lies outside what the host saw has another epoch, be it ahead or behind. */
+  /* If the marker's stamp falls outside the time in which the host sent it and saw it, the stamps
+   * count from another zero. Then place it by what the host saw. */
   uint64_t latest_ns = least(stamps->seen_ns ?: ended_ns, ended_ns + slack_ns - to_end_ns);
   if (marker_ns + SLACK_NS < stamps->sent_ns || marker_ns > latest_ns + SLACK_NS)
     marker_ns = latest_ns - least(SIGHT_NS, (latest_ns - stamps->sent_ns) / 2);

@@ -1,5 +1,8 @@
-/* Putting the hardware's stamps of a kernel on the host's timeline. They count at the device's
- * rate, but may have an epoch of their own, so a marker that the host watches goes first. */
+/* Putting a kernel's start and end, as the hardware stamped them, on the host's timeline.
+ *
+ * Stamps count at the counter's rate, but may count from another zero. So just before the kernel
+ * the back end sends a marker: an empty piece of work, which is stamped too and which the host
+ * watches complete. That shows where the stamps lie on the host's clock. */
 #ifndef GPUTIME_STAMPS_H
 #define GPUTIME_STAMPS_H
 
@@ -15,7 +18,9 @@ struct stamps {
   uint64_t marker_ticks, start_ticks, end_ticks;
 };
 
-/* Call it once the kernel has ended. */
+/* Gives the kernel's start and end on CLOCK_MONOTONIC. Call it just after the kernel has ended.
+ * Both are GPUTIME_UNKNOWN if `clock` is null or has no rate, or if the stamps are missing or
+ * implausible. */
 void stamps_to_host(const struct stamps *stamps, gputime_clock *clock, uint64_t *start_ns,
                     uint64_t *end_ns);
 

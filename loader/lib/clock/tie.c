@@ -1,7 +1,10 @@
+/* Fixes from stamps: see tie.h. */
 #include "tie.h"
 
-/* The way to the GPU and the way back take some 3 us each. We trust that each always takes at least
- * this share of what it took in the quickest round trip yet seen, if that was truly quick. */
+/* A stamp's way to the GPU and its way back take some 3 us each. Most of that is a fixed delay,
+ * which the tie has measured and which adds no error. We assume that each way always takes at least
+ * FIXED_SHARE of half the quickest round trip yet seen, and count no more than MOST_FIXED_NS for
+ * that half. */
 #define FIXED_SHARE 0.875
 #define MOST_FIXED_NS 5000
 
@@ -14,8 +17,8 @@ bool take_stamps(struct source *source, int count, uint64_t deadline_ns,
   return stamps->count > 0;
 }
 
-/* A few stamps can show only a step that has grown to a much higher power of two. If they do so by
- * chance, the bound is a little wide for a sync or two. */
+/* The counter's step. So few stamps can show only that it has grown to a much higher power of two.
+ * If they seem to by chance, the error bound is a little wide for a sync or two. */
 static uint64_t step_shown(const struct tie *tie, const struct stamps_taken *stamps) {
   uint64_t advances = 0;
   for (int i = 1; i < stamps->count; i++) advances |= stamps->at[i].ticks - stamps->at[0].ticks;
@@ -24,7 +27,8 @@ static uint64_t step_shown(const struct tie *tie, const struct stamps_taken *sta
                                                                        : tie->step_ticks;
 }
 
-/* The fix is on the stamps' own epoch. This also notes their quickest round trip. */
+/* Makes a fix whose ticks count from the stamps' own epoch. Also notes their quickest round
+ * trip. */
 static bool fix_of_stamps(struct tie *tie, const struct stamps_taken *stamps, struct range rates,
                           struct fix *fix) {
   struct batch batch;
@@ -38,14 +42,15 @@ static bool fix_of_stamps(struct tie *tie, const struct stamps_taken *stamps, st
   return fix_of(&batch, step_shown(tie, stamps), rates, fix);
 }
 
-/* How far the middle of some stamps may have moved against the middle of those that were tied. */
+/* The error that later stamps add to the tie's own: how far their middle may have moved against
+ * that of the stamps that were tied. */
 static double own_error_ns(const struct tie *tie, double half_width_ns) {
   double fixed_ns = smaller(smaller(half_width_ns, tie->half_width_ns), tie->least_half_ns);
   return half_width_ns + tie->half_width_ns - 2 * FIXED_SHARE * fixed_ns;
 }
 
-/* When the counter reached `ticks`, after from.host_ns. Between two fixes that is known about as
- * well as they are, whatever the rate. */
+/* When the counter reached `ticks`, as nanoseconds after from.host_ns. Between `from` and the
+ * latest fix this is known about as well as they are, whatever the rate. */
 static struct range reached_between(const struct model *model, struct fix from, uint64_t ticks) {
   struct range ns = reached_ns(from, ticks, model_rates(model));
   struct fix to = model->latest;
@@ -66,7 +71,8 @@ void tie_to(struct tie *tie, const struct stamps_taken *stamps, const struct mod
   struct fix fix;
   if (!fix_of_stamps(&made, stamps, model_rates(model), &fix)) return;
 
-  /* The tick that the counter most likely reached at the stamps' middle, and when it really did. */
+  /* Find the tick that the counter most likely reached at the time of the stamps' fix, and then the
+   * range of times at which it really did. */
   double ns = signed_difference(fix.host_ns, before.host_ns);
   uint64_t ticks = before.ticks + (uint64_t)(int64_t)(ns / model->ns_per_tick + 0.5);
   ticks += (uint64_t)(int64_t)((ns - middle(reached_between(model, before, ticks))) /

@@ -1,11 +1,13 @@
-/* Fixes from stamps, which a GPU makes even when it has no room for a thread. A stamp has an epoch
- * of its own, and the host sees it later than it does the probe's reads. Tying measures both. */
+/* Fixes from stamps. A stamp is a time that the hardware notes by itself, as for a CUDA event, so
+ * it can be had even when the GPU has no room for the probe kernel. But stamps count from a zero of
+ * their own, their epoch, and take longer to reach the host than the probe's reads do. A tie
+ * measures both once, against the probe. After that, stamps alone give fixes. */
 #ifndef GPUTIME_TIE_H
 #define GPUTIME_TIE_H
 
 #include "model.h"
 
-/* In one sync. Each takes some 10 us of the host's time. */
+/* How many one sync takes. Each costs the host some 10 us. */
 #define STAMPS 6
 
 struct tie {
@@ -13,10 +15,10 @@ struct tie {
   bool holds;           /* False if there has been none, or the stamps have since gone wrong. */
   uint64_t epoch_ticks; /* The counter less a stamp. */
   double error_ns;      /* How far that may be out. */
-  double half_width_ns; /* Of the stamps that were tied. */
+  double half_width_ns; /* The error of the fix that those stamps gave on their own. */
   double least_half_ns; /* Half of the quickest round trip of any stamp. */
-  uint64_t step_ticks;  /* As the probe last saw it. */
-  double lost_ns;       /* Theirs, as in struct stamp. */
+  uint64_t step_ticks;  /* The counter's step, as the probe last saw it. */
+  double lost_ns;       /* The `lost_ns` of those stamps: see struct stamp. */
 };
 
 struct stamps_taken {
@@ -28,12 +30,13 @@ struct stamps_taken {
 bool take_stamps(struct source *source, int count, uint64_t deadline_ns,
                  struct stamps_taken *stamps, gputime_error *error);
 
-/* Ties stamps to a model of which `before` was the last fix to precede them, if they make sense and
- * later fixes would then be sharper than `error_ns`. */
+/* Replaces `*tie` with one made from these stamps, if they agree with each other and would give
+ * fixes with less error than `error_ns`. `before` is the last fix from before they were taken. */
 void tie_to(struct tie *tie, const struct stamps_taken *stamps, const struct model *model,
             struct fix before, double error_ns);
 
-/* A fix from up to `count` stamps, for a counter at one of `rates`. The tie must hold. */
+/* Takes up to `count` stamps, and makes a fix for a counter at one of `rates`. tie->holds must be
+ * true. */
 bool tied_fix(struct tie *tie, struct source *source, struct model *model, struct range rates,
               int count, uint64_t deadline_ns, struct fix *fix, gputime_error *error);
 

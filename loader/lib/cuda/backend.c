@@ -7,7 +7,7 @@
 #include "driver.h"
 #include "lib/now.h"
 
-/* Cubins from oldest to newest, then PTX. */
+/* The probe kernels: cubins from the oldest GPU to the newest, and then PTX. */
 extern const struct embedded_code cuda_probes[];
 
 static bool count_devices(int *count, gputime_error *error) {
@@ -41,7 +41,8 @@ static struct device *describe(CUdevice handle, CUcontext context, gputime_error
   device->peak_bytes_per_s = 2000ULL * memory_khz * bus_bits / 8; /* Two transfers in each cycle. */
   device->top_hz = 1000ULL * top_khz;
   device->has_clusters = value.major >= 9 && cuda_driver.cuLaunchKernelEx;
-  /* Before Hopper the timer steps finely only while some other process, as a profiler, asks. */
+  /* Before Hopper the timer steps by about 1 us, unless some other process, such as a profiler, has
+   * asked for finer steps. That process may end at any moment. */
   if (value.major < 9) device->worst_step_ticks = 1024;
   /* From sm_90 on, only a target with an "a" has all of a GPU's instructions. */
   snprintf(device->target, sizeof device->target, "sm_%d%d%s", value.major, value.minor,
@@ -125,7 +126,8 @@ static bool peek(struct device *device, void *to, const void *from, size_t size)
   return read_memory(device, to, from, size, NULL);
 }
 
-/* A cubin runs on later minor versions of its major one. PTX runs anywhere. */
+/* Whether this GPU can run the code. A cubin needs the same major version, and the same or a later
+ * minor one. PTX runs anywhere. */
 static bool suits(const struct cuda_device *cuda, struct code code, gputime_error *error) {
   const Elf64_Ehdr *header = code.bytes;
   if (code.size < sizeof *header || memcmp(header->e_ident, ELFMAG, SELFMAG) != 0) return true;
@@ -157,7 +159,8 @@ static void *load(struct device *device, struct code code, gputime_error *error)
              : NULL;
 }
 
-/* The first that loads. PTX is last, as it costs 90 ms whenever the driver's cache lacks it. */
+/* Loads the first probe that suits the GPU. PTX comes last, as compiling it costs 90 ms whenever
+ * the driver's cache lacks it. */
 static void *load_probe(struct device *device, gputime_error *error) {
   void *module = NULL;
   for (const struct embedded_code *probe = cuda_probes; probe->target && !module; probe++)

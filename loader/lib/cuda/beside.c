@@ -1,4 +1,4 @@
-/* What can be done beside a kernel that fills the GPU: copies and events in another stream. */
+/* What works even while a kernel fills the GPU: copies and events, in a stream of their own. */
 #include <stdlib.h>
 
 #include "driver.h"
@@ -18,7 +18,7 @@ struct device *cuda_share(struct device *device, gputime_error *error) {
   return NULL;
 }
 
-/* All device memory will do, as copies go through the L2 cache. */
+/* Any device memory will do: copies go through the L2 cache, so running kernels see them. */
 void *cuda_allocate_live(struct device *device, size_t size, gputime_error *error) {
   return cuda_backend.allocate(device, size, false, error);
 }
@@ -30,7 +30,8 @@ bool cuda_copy(struct device *device, void *to, const void *from, size_t size,
                     CUDA(cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size, cuda->stream));
 }
 
-/* An event that missed its deadline is still in the stream, and so is not recorded again. */
+/* Records an event, and notes the host's time before that and once it is done. If the last one
+ * missed its deadline it is still in the stream, so this waits for that one instead. */
 static bool record(struct cuda_device *cuda, CUevent event, uint64_t deadline_ns,
                    struct stamp *stamp, gputime_error *error) {
   stamp->before_ns = now_ns();
@@ -48,8 +49,9 @@ static bool record(struct cuda_device *cuda, CUevent event, uint64_t deadline_ns
   return cuda_check(result, "cuEventQuery", error);
 }
 
-/* An event gives only its distance from another, in a float. Over a quarter of a second that is
- * still so exact that rounding to the grid mends it, and so a chain of them loses nothing. */
+/* Sets stamp->ticks. CUDA gives only the time between two events, as a float, so add that to the
+ * last stamp. For up to a quarter of a second the float is so exact that rounding it to GRID_NS
+ * gives the true value, and no error builds up. Any that might is added to `lost_ns`. */
 static bool count_ticks(struct cuda_device *cuda, struct stamp *stamp, gputime_error *error) {
   const struct stamp *last = &cuda->last_stamp;
   float ms;

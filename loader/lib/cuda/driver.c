@@ -1,3 +1,4 @@
+/* Opening the CUDA driver, turning its results into errors, and making a context current. */
 #include "driver.h"
 
 #include <dlfcn.h>
@@ -57,7 +58,8 @@ static void start(void) {
   }
 #define TRY(name) find(library, #name, (void *)&cuda_driver.name, NULL)
   TRY(cuLaunchKernelEx), TRY(cuLibraryGetGlobal), TRY(cuCtxGetId);
-  /* Two steps, so that cuda.h can turn a name into that of its current version. */
+  /* Two macros, so that cuda.h first expands a name to its current version, such as
+   * cuMemAlloc_v2. */
 #define NAME_OF(name) #name
 #define FIND(name) find(library, NAME_OF(name), (void *)&cuda_driver.name, error) &&
   (void)(CUDA_FUNCTIONS(FIND) CUDA(cuInit, 0));
@@ -77,7 +79,9 @@ bool cuda_library_variable(struct CUlib_st *library, const char *name, CUdevicep
              : fail(error, GPUTIME_INVALID, "this NVIDIA driver is too old to have a CUlibrary");
 }
 
-/* While any thread captures a graph, a call that waits spoils it, unless made in relaxed mode. */
+/* While any thread of the program captures a graph, a call that waits would invalidate the capture,
+ * unless it is made in relaxed mode. So that mode is swapped in with our context. This holds
+ * whichever mode is swapped out. */
 static _Thread_local CUstreamCaptureMode other_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
 
 bool cuda_push(CUcontext context, gputime_error *error) {
@@ -93,7 +97,8 @@ bool cuda_leave(bool result) {
   return result;
 }
 
-/* After cudaDeviceReset() the handle names a new context, in which our addresses are others'. */
+/* Fails after cudaDeviceReset(). The same handle then names a new context, in which our old
+ * addresses may belong to other allocations. */
 static bool is_same_context(struct cuda_device *cuda, gputime_error *error) {
   unsigned long long id = 0;
   CUresult result = cuda_driver.cuCtxGetId ? cuda_driver.cuCtxGetId(cuda->context, &id) : 0;
@@ -108,7 +113,8 @@ bool cuda_enter(struct cuda_device *cuda, gputime_error *error) {
       !(cuda->primary = CUDA(cuDevicePrimaryCtxRetain, &cuda->context, cuda->handle)))
     return false;
   if (!is_same_context(cuda, error) || !cuda_push(cuda->context, error)) return false;
-  /* Our stream waits for no other, and goes first, so that a sync gets in on a busy GPU. */
+  /* Our stream waits for no other and has the highest priority, so that a sync gets in on a busy
+   * GPU. */
   int lowest, highest;
   return cuda->stream ||
          (CUDA(cuCtxGetStreamPriorityRange, &lowest, &highest) &&

@@ -1,4 +1,4 @@
-/* The CUDA driver, opened at run time. */
+/* The CUDA driver, opened at run time, and the parts of the back end that use it. */
 #ifndef GPUTIME_CUDA_DRIVER_H
 #define GPUTIME_CUDA_DRIVER_H
 
@@ -6,7 +6,7 @@
 
 #include "lib/clock/stamps.h"
 
-/* Drivers before 12.8 have only the first version. */
+/* Use the first version of this, as drivers before 12.8 have no other. */
 #undef cuEventElapsedTime
 CUresult cuEventElapsedTime(float *ms, CUevent start, CUevent end);
 
@@ -67,9 +67,10 @@ extern struct cuda_driver {
   CUresult (*cuCtxGetId)(CUcontext, unsigned long long *);
 } cuda_driver;
 
-/* Opens and starts the driver, once. */
+/* Opens and starts the driver, once. If that failed, each call gives the same error. */
 bool cuda_start(gputime_error *error);
 
+/* Returns true for CUDA_SUCCESS. Otherwise it fills in `error` for the call of that name. */
 bool cuda_check(CUresult result, const char *call, gputime_error *error);
 
 /* Calls the driver, and on failure fills in the `error` in scope and gives false. */
@@ -79,28 +80,32 @@ bool cuda_check(CUresult result, const char *call, gputime_error *error);
 bool cuda_library_variable(struct CUlib_st *library, const char *name, CUdeviceptr *address,
                            size_t *size, gputime_error *error);
 
+/* A handle's events. The first three time a launch (stamps.c), and the last two take turns as the
+ * clock's stamps (beside.c). */
 enum { CUDA_MARKER, CUDA_START, CUDA_END, CUDA_LAST, CUDA_NEXT, CUDA_EVENTS };
 
 struct cuda_device {
   struct device device;
   CUdevice handle;
-  int major, minor;
+  int major, minor;              /* The compute capability. */
   CUcontext context;             /* Made on first use, as that takes 50 ms. */
-  bool primary;                  /* Whether we retained it. */
+  bool primary;                  /* It is the primary context, which we must release. */
   unsigned long long context_id; /* Tells it from the one that takes its place after a reset. */
-  CUstream stream;
-  CUevent events[CUDA_EVENTS]; /* Made on first use. */
-  struct stamps stamps;
-  struct stamp last_stamp; /* That of events[CUDA_LAST]; 0 ticks if there has been none. */
-  uint64_t stamp_sent_ns;  /* When events[CUDA_NEXT] was recorded... */
-  bool stamp_pending;      /* ...and whether it has yet to be seen. */
+  CUstream stream;               /* The handle's own. Made on first use. */
+  CUevent events[CUDA_EVENTS];   /* Made on first use. */
+  struct stamps stamps;          /* Those of the last stamped launch. */
+  struct stamp last_stamp;       /* That of events[CUDA_LAST]; 0 ticks if there has been none. */
+  uint64_t stamp_sent_ns;        /* When events[CUDA_NEXT] was recorded... */
+  bool stamp_pending;            /* ...and whether it has yet to be seen. */
 };
 
 static inline struct cuda_device *cuda_of(struct device *device) {
   return (struct cuda_device *)device;
 }
 
-/* Makes the device's context current, until cuda_leave(), which passes its argument through. */
+/* cuda_enter() makes the device's context current, and creates it and the stream if need be.
+ * cuda_push() makes any context current. If either succeeds, undo it with cuda_leave(), which
+ * returns its argument. They must not be nested. */
 bool cuda_enter(struct cuda_device *cuda, gputime_error *error);
 bool cuda_push(CUcontext context, gputime_error *error);
 bool cuda_leave(bool result);
@@ -108,7 +113,8 @@ bool cuda_leave(bool result);
 /* Evaluates a condition with the context current. */
 #define IN_CONTEXT(cuda, ...) (cuda_enter(cuda, error) && cuda_leave(__VA_ARGS__))
 
-/* Makes one of the current context's limits at least `size`. `flag` is what asked for that. */
+/* Makes one of the current context's limits at least `size`. `flag` is the option that asked for
+ * it, for the error's message. */
 bool cuda_raise_limit(CUlimit limit, size_t size, const char *flag, gputime_error *error);
 
 /* From launch.c: the back end's launch(). */

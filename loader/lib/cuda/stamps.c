@@ -1,4 +1,5 @@
-/* Kernel times from CUDA events. An event gives only its distance from another. */
+/* When a kernel ran, from CUDA events: see lib/clock/stamps.h. CUDA gives only the time between two
+ * events, so ticks here count from the marker. */
 #include "driver.h"
 #include "lib/now.h"
 
@@ -19,7 +20,8 @@ bool cuda_stamp_end(struct cuda_device *cuda, gputime_error *error) {
   return CUDA(cuEventRecord, cuda->events[CUDA_END], cuda->stream);
 }
 
-/* A tick is a nanosecond. A negative distance gives no stamp. */
+/* The ticks `ms` later, as a tick is a nanosecond. Gives 0, for no stamp, if `ticks` is 0 or `ms`
+ * is negative. */
 static uint64_t ticks_after(uint64_t ticks, float ms) {
   return ticks && ms >= 0 ? ticks + (uint64_t)((double)ms * MS + 0.5) : 0;
 }

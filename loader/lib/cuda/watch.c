@@ -1,4 +1,5 @@
-/* Watches the checks of a CUmodule or a CUlibrary. A module's context is its variable's address. */
+/* Watches the checks of a CUmodule or a CUlibrary, through the driver. The `context` of such a
+ * gputime_module is the device address of its __gputime_test_record. */
 #include <gputime/watch.h>
 
 #include <gputime/abi/test.h>

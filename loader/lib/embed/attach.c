@@ -1,3 +1,4 @@
+/* Checking a module's page and replacing it: see attach.h. */
 #include "attach.h"
 
 #include "lib/clock/fixed_point.h"
@@ -24,12 +25,14 @@ bool check_page(const gputime_page *old, const gputime_page *page, gputime_error
   if (old->version != GPUTIME_PAGE_VERSION)
     return fail(error, GPUTIME_INVALID, "the module's page is of version %u, not %d; " CURE,
                 old->version, GPUTIME_PAGE_VERSION);
-  /* Only code that counts on nanoseconds has that rate before its first sync. */
+  /* A page that has a rate of 1 GHz before its first sync belongs to code that takes the counter
+   * for nanoseconds. */
   bool nanoseconds = old->frequency_hz == GPUTIME_NS_PER_S && old->error_ns == GPUTIME_UNKNOWN;
   return check_page_size(old->size, error) && (!nanoseconds || check_narrow(page, error));
 }
 
-/* NVIDIA's device code takes no null pointer in its module's page, so leave it its own zeros. */
+/* NVIDIA's device code does not test its page's pointers for null. So where the clock has no live
+ * block or waits, keep the pointers to the module's own blocks of zeros. */
 static bool keep_old_pointers(const gputime_page *old, gputime_page *page, gputime_error *error) {
   if (!page->waits) page->waits = old->waits;
   if (page->live) return true;

@@ -4,11 +4,13 @@
 
 #include "lib/device.h"
 
-/* Check the size first, then read the module's page, and then check that. */
+/* Before replacing a module's page, check its size, then read it as `old`, and then check that
+ * `page` can take its place. */
 bool check_page_size(size_t size, gputime_error *error);
 bool check_page(const gputime_page *old, const gputime_page *page, gputime_error *error);
 
-/* Whether NVIDIA's device code, which reads only narrow lines, can use the page. */
+/* Whether NVIDIA's device code can use the page. It reads only narrow lines, which need a counter
+ * near 1 GHz: see <gputime/detail/narrow.h>. */
 bool check_narrow(const gputime_page *page, gputime_error *error);
 
 /* gputime_attach() for a page at `address` on a device that is between kernels. */

@@ -1,3 +1,4 @@
+/* Opening a clock on the caller's GPU, and attaching it to modules whose kernels may be running. */
 #include "embedded.h"
 
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static bool copy(struct embedded *self, bool to_device, void *to, const void *fr
   return copied;
 }
 
-/* Waits until `page` reads no earlier time than the module's kernels may have seen. */
+/* Waits until `page` gives no earlier time than the module's kernels may have read from `old`. */
 static void wait_to_catch_up(struct embedded *self, gputime_clock *clock, const gputime_page *old,
                              const gputime_page *page) {
   gputime_live live;
@@ -56,14 +57,16 @@ static void wait_to_catch_up(struct embedded *self, gputime_clock *clock, const 
   if (ns) sleep_ns(ns);
 }
 
-/* The module's kernels may be running, and see any mixture of the old page and the new. */
+/* Replaces one page. The module's kernels may be running, and see any mixture of the old and the
+ * new. */
 static bool attach_page(struct embedded *self, gputime_clock *clock, gputime_page *address,
                         gputime_error *error) {
   gputime_page old, page;
   gputime_get_page(clock, &page);
   if (!copy(self, false, &old, address, sizeof old, error) || !check_page(&old, &page, error))
     return false;
-  if (page.live && old.live == page.live) /* Only the processor clock's rate can be news. */
+  /* Attached already, so only the processor's speed can have changed. */
+  if (page.live && old.live == page.live)
     return copy(self, true, &address->ns_per_cycle, &page.ns_per_cycle,
                 sizeof page - offsetof(gputime_page, ns_per_cycle), error);
 
@@ -72,7 +75,8 @@ static bool attach_page(struct embedded *self, gputime_clock *clock, gputime_pag
     page.live = self->no_live;
     return copy(self, true, address, &page, sizeof page, error);
   }
-  /* With no lines of its own, no mixture gives a false time. */
+  /* Give the page no lines and no lease, so that readers always go to the live block. Write the
+   * lease and the pointers first; then no mixture gives a false time. */
   page.monotonic = page.realtime = (gputime_line)GPUTIME_UNSYNCED_LINE;
   page.lease_ticks = 0;
   return copy(self, true, &address->lease_ticks, &page.lease_ticks,

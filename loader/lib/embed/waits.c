@@ -19,7 +19,7 @@ static struct embedded *waits_of(gputime_clock *clock, gputime_error *error) {
   return clock_reaches_device(clock, error) ? clock->embedded : NULL;
 }
 
-/* With the lock held. */
+/* Tells the device of the cancel, or else of the limit. Call it with the lock held. */
 static bool send_order(struct embedded *self, gputime_error *error) {
   uint64_t order = __atomic_load_n(&self->log->cancelled, __ATOMIC_RELAXED) ? GPUTIME_CANCEL_ORDER
                                                                             : self->limit_ns;

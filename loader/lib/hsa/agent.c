@@ -1,9 +1,11 @@
-/* Finding ROCr's agents, and what they are like. */
+/* Finding ROCr's agents, which is HSA's word for CPUs and GPUs, and each GPU's limits and memory
+ * pools. */
 #include <stdio.h>
 #include <string.h>
 
 #include "gpu.h"
 
+/* What ROCr's iterations pass to the callbacks below. */
 struct search {
   gputime_error *error;
   bool failed;
@@ -13,7 +15,8 @@ struct search {
   size_t lds_bytes; /* The size of the group segment, if the search has passed that. */
 };
 
-/* Ends an iteration, whose own status would not say which call went wrong. */
+/* Ends an iteration after a call has failed and filled in the error. Returning that call's status
+ * instead would blame the iteration. */
 static hsa_status_t give_up(struct search *search) {
   search->failed = true;
   return HSA_STATUS_INFO_BREAK;
@@ -72,8 +75,8 @@ static hsa_status_t try_cpu(hsa_agent_t agent, void *data) {
   return search->pool.handle ? HSA_STATUS_INFO_BREAK : HSA_STATUS_SUCCESS;
 }
 
-/* The kernarg pool is fine-grained, so it serves for all that the host shares. An APU with no
- * memory of its own uses it for everything. */
+/* The host's pool for kernel arguments is fine-grained, or coherent while kernels run, so it serves
+ * for all shared memory. An APU with no memory of its own uses it for everything. */
 static bool find_pools(struct gpu *gpu, gputime_error *error) {
   struct search host = {error, .flag = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_KERNARG_INIT};
   struct search own = {error, .flag = HSA_AMD_MEMORY_POOL_GLOBAL_FLAG_COARSE_GRAINED};

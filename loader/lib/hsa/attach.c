@@ -2,7 +2,8 @@
 #include "gpu.h"
 #include "lib/embed/embedded.h"
 
-/* Adopts the agent, because opening it would take over the process's memory faults. */
+/* Adopts the agent, because opening it would install our handler for the process's memory
+ * faults. */
 static struct device *join(int ordinal, gputime_error *error) {
   if (!rocr_retain(error)) return NULL;
   hsa_agent_t agent;

@@ -9,8 +9,8 @@ static gputime_error start_error;
 
 static void start_once(void) { (void)(rocr_retain(&start_error) && fault_listen(&start_error)); }
 
-/* The runtime is slow to start and a handler cannot be taken back, so both last as long as the
- * process does. */
+/* Starts the runtime and installs our fault handler. The first is slow and the second cannot be
+ * undone, so both last as long as the process. */
 static bool start(gputime_error *error) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, start_once);
@@ -43,7 +43,7 @@ static struct device *open_device(int ordinal, gputime_error *error) {
   return describe(agent, false, error);
 }
 
-/* ROCr would follow any handle as a pointer. */
+/* ROCr would use any handle as a pointer and crash, so look for it among the real ones. */
 static bool is_gpu(uint64_t handle, gputime_error *error) {
   struct gpus gpus;
   if (!agent_list(&gpus, error)) return false;
@@ -52,8 +52,8 @@ static bool is_gpu(uint64_t handle, gputime_error *error) {
   return fail(error, GPUTIME_INVALID, "0x%lx is not the handle of a GPU agent", handle);
 }
 
-/* The caller keeps their runtime and their memory faults: this holds a counted reference to the
- * one until it is closed, and sets no handler for the other. */
+/* Opens a GPU in a runtime that the caller also uses. This holds a reference to the runtime until
+ * it is closed, and leaves memory faults to the caller's own handler. */
 static struct device *adopt(uint64_t handle, gputime_error *error) {
   if (!rocr_retain(error)) return NULL;
   struct device *device =
@@ -71,8 +71,9 @@ static struct device *share(struct device *device, gputime_error *error) {
 
 static void close_device(struct device *device) {
   struct gpu *gpu = gpu_of(device);
-  /* After a memory fault, ROCr 5.2 may wait for ever to destroy a queue. An adopted device hears of
-   * none, and sees only a kernel that does not end. */
+  /* After a memory fault, ROCr 5.2 may wait for ever to destroy a queue, so leak the handle
+   * instead. An adopted device is not told of faults; there, the sign is a kernel that has not
+   * ended. */
   gputime_error error;
   if (!fault_process_sound(NULL) ||
       (gpu->adopted && !gpu_wait(device, 0, &error) && error.status == GPUTIME_BUSY))

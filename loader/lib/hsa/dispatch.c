@@ -1,4 +1,5 @@
-/* From a launch to an AQL packet and its kernargs. */
+/* Turns a launch into an AQL packet, which is the command that an HSA queue takes, and into the
+ * block of kernel arguments ("kernargs") to which that points. */
 #include <string.h>
 
 #include <hsa/amd_hsa_queue.h>

@@ -1,4 +1,5 @@
-/* Hearing of faults. ROCr reports them on a thread of its own, and aborts if nobody answers. */
+/* Catching memory faults and resets. ROCr reports them on a thread of its own, and aborts the
+ * process unless some handler accepts them. */
 #include "gpu.h"
 
 /* HSA_AMD_GPU_HW_EXCEPTION_EVENT, which older headers lack. */
@@ -8,8 +9,8 @@ static atomic_int running_kernels; /* On the devices that we opened ourselves. *
 static atomic_bool stopped;
 static gputime_error cause; /* Written before `stopped` is set. */
 
-/* Every handler hears every event, and one success keeps ROCr from aborting. So a fault that cannot
- * be ours is left to whoever else uses the runtime. */
+/* ROCr calls every handler for every event, and aborts only if none returns success. So decline a
+ * fault that cannot be ours, and leave it to whoever else uses the runtime. */
 static hsa_status_t on_event(const hsa_amd_event_t *event, void *unused) {
   (void)unused;
   if (!running_kernels || event->event_type > RESET_EVENT) return HSA_STATUS_ERROR;

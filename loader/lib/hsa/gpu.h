@@ -8,17 +8,18 @@
 #include "metadata.h"
 #include "rocr.h"
 
-/* Host memory that the GPU can reach. Copies pass through it, or ROCr would pin pages for each. */
+/* Host memory that the GPU can reach. Copies pass through `staging`, or ROCr would pin pages for
+ * each. */
 struct gpu_buffers {
   char kernargs[KERNARG_BYTES];
   char staging[1 << 16];
 };
 
-/* An AQL queue. */
+/* A hardware queue. Its commands are called packets. */
 struct queue {
   hsa_queue_t *ring;
   hsa_agent_t agent;
-  bool profiling;             /* It stamps its packets. A queue that has run cannot be told to. */
+  bool profiling; /* It notes when each packet ran. This must be chosen before its first one. */
   _Atomic hsa_status_t error; /* Why it has stopped for good, or 0. */
   struct queue *next;         /* Among the spare ones. */
 };
@@ -26,18 +27,19 @@ struct queue {
 struct gpu {
   struct device device;
   hsa_agent_t agent;
-  bool adopted;
+  bool adopted;  /* From adopt(), so the runtime's faults are the caller's. */
   char isa[128]; /* The target with its modes: "gfx90a:sramecc+:xnack-". */
+  /* For shared, ordinary and live memory. */
   hsa_amd_memory_pool_t host_pool, device_pool, live_pool;
   uint64_t timeout_hz; /* The unit of ROCr's timeouts, which is not the GPU's tick. */
 
-  /* Made on first use. A shared handle has its own of all from here on. */
+  /* Made on first use. share() copies only the fields above. */
   struct gpu_buffers *buffers;
   struct queue *queue;
-  hsa_signal_t done, marker;
+  hsa_signal_t done, marker; /* Each falls to 0 when a kernel or copy, or a marker, is done. */
 
-  bool running;
-  struct stamps stamps;
+  bool running;         /* A kernel or a copy has not been seen to end. */
+  struct stamps stamps; /* Those of the last marker and stamped launch. */
 };
 
 static inline struct gpu *gpu_of(struct device *device) { return (struct gpu *)device; }
@@ -50,6 +52,7 @@ struct gpus {
 };
 /* Every GPU that ROCr shows, in its order. */
 bool agent_list(struct gpus *gpus, gputime_error *error);
+/* Fills in the GPU's names, limits and memory pools, from its `agent`. */
 bool agent_describe(struct gpu *gpu, gputime_error *error);
 
 /* visible.c: the GPUs that the user has chosen, by HIP's numbers. If there is none, each says why.
@@ -58,16 +61,19 @@ bool agent_count(int *count, gputime_error *error);
 bool agent_at(int ordinal, hsa_agent_t *agent, gputime_error *error);
 bool agent_ordinal(hsa_agent_t agent, int *ordinal, gputime_error *error);
 
-/* pool.c: a queue for the caller alone. Give it back, or NULL, in place of destroying it. It is
- * `idle` if all its packets have completed; otherwise it is destroyed, which stops them. */
+/* pool.c: takes a queue for the caller alone, and gives it back instead of destroying it; NULL does
+ * nothing. Say that it is `idle` if all its packets have completed. Otherwise it is destroyed,
+ * which stops them. */
 struct queue *queue_take(hsa_agent_t agent, bool profiling, gputime_error *error);
 void queue_give_back(struct queue *queue, bool idle);
 
-/* memory.c */
+/* memory.c. Here and below, a gpu_*() that takes a struct device is the back end's function of that
+ * name: see lib/device.h. */
 void *gpu_reserve(struct device *device, size_t size, gputime_error *error);
 void *gpu_allocate(struct device *device, size_t size, bool shared, gputime_error *error);
 void *gpu_allocate_live(struct device *device, size_t size, gputime_error *error);
 void gpu_free(struct device *device, void *address, bool shared);
+/* Makes `buffers`, unless it exists. */
 bool gpu_need_buffers(struct gpu *gpu, gputime_error *error);
 bool gpu_write(struct device *device, void *to, const void *from, size_t size,
                gputime_error *error);
@@ -105,7 +111,9 @@ bool gpu_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns, gput
 void gpu_close_queue(struct gpu *gpu);
 
 /* fault.c */
+/* Installs the handler, which lasts as long as the process. */
 bool fault_listen(gputime_error *error);
+/* Sets `running`. The handler accepts a fault only while one of our kernels runs. */
 void fault_set_running(struct gpu *gpu, bool running);
 /* False once a memory fault or a reset has stopped every queue of the process. */
 bool fault_process_sound(gputime_error *error);

@@ -70,7 +70,8 @@ bool gpu_read(struct device *device, void *to, const void *from, size_t size,
   return copy(gpu_of(device), to, from, size, false, error);
 }
 
-/* ROCr takes a range that lies in none of its allocations for the host's, and calls memcpy(). */
+/* ROCr takes a range that lies in none of its allocations for host memory, and would crash in
+ * memcpy() if it were invalid. So peek_host() reads those. */
 bool gpu_peek(struct device *device, void *to, const void *from, size_t size) {
   hsa_amd_pointer_info_t info = {.size = sizeof info};
   if (rocr.hsa_amd_pointer_info((void *)from, &info, NULL, NULL, NULL)) return false;

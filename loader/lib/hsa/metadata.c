@@ -1,3 +1,4 @@
+/* Reading the metadata note of an AMD code object: see metadata.h. */
 #include "metadata.h"
 
 #include <elf.h>

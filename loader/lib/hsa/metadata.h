@@ -23,17 +23,19 @@ enum kernarg {
 };
 
 struct kernel {
-  struct text name, symbol;
+  struct text name, symbol; /* The kernel's own name, and that of its descriptor. */
   struct {
     uint16_t offset, size; /* A size of 0 if the kernel does not take it. */
   } kernargs[KERNARGS];
   bool odd_arguments; /* Too many, or too large. */
-  bool dynamic_stack;
+  bool dynamic_stack; /* It needs a stack of unknown size, beyond `private_bytes`. */
+  /* Its fixed shared memory for each block, its fixed stack for each thread, and its largest
+   * block. */
   uint32_t group_bytes, private_bytes, max_threads;
   uint64_t object; /* Its descriptor's address, once that has been looked up. */
 };
 
-/* It points into the code. */
+/* Its texts point into the code, which must outlive it. */
 struct metadata {
   int version;            /* Of the code object. */
   struct text target;     /* "gfx90a:xnack+", or empty before version 4. */

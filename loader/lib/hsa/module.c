@@ -4,7 +4,7 @@
 
 #include "gpu.h"
 
-/* One for each processor, and for each generic target. */
+/* The probe kernels: one for each processor, and for each generic target. */
 extern const struct embedded_code hsa_probes[];
 
 struct module {
@@ -13,8 +13,8 @@ struct module {
   hsa_executable_t executable;
 };
 
-/* ROCr has three statuses for code that does not suit, and its versions differ on which is which.
- */
+/* Fails with the reason why a code object did not load. ROCr has three statuses for code that does
+ * not suit the GPU, and its versions differ on which is which, so go by the metadata. */
 static bool explain(const struct gpu *gpu, const struct metadata *metadata, hsa_status_t status,
                     gputime_error *error) {
   const char *call = "hsa_executable_load_agent_code_object", *own = gpu->device.target;

@@ -1,3 +1,4 @@
+/* Reading MessagePack: see msgpack.h. */
 #include "msgpack.h"
 
 #include <string.h>
@@ -10,8 +11,9 @@ struct item {
   const uint8_t *bytes;
 };
 
-/* A format is a run of first bytes. Either the byte's place in the run is the value, or the value
- * follows, in `width` bytes for the first of the run and twice as many for each later one. */
+/* Each format has a range of tags, which are the first byte of an item. If `width` is 0, the value
+ * is the tag's place in that range. Otherwise the value follows: in `width` bytes for the first
+ * tag, and twice as many for each later one. */
 static const struct format {
   uint8_t first, last, width;
   enum kind kind;

@@ -1,5 +1,6 @@
-/* The process's AQL queues. From 6.1, ROCr keeps the address of every destroyed queue, and follows
- * it when GPU memory runs out. So a queue that is no longer needed waits here for its next user. */
+/* Keeps the process's queues for reuse. From 6.1, ROCr keeps a pointer to every destroyed queue,
+ * and uses it when GPU memory runs out. So a queue that is no longer needed waits here for its next
+ * user. */
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -22,7 +23,7 @@ static void destroy(struct queue *queue) {
   rocr.hsa_shut_down();
 }
 
-/* Each queue has a reference to the runtime, or its caller's hsa_shut_down() would pull it away. */
+/* Each queue holds a reference to the runtime, so that it survives its user's hsa_shut_down(). */
 static struct queue *create(hsa_agent_t agent, bool profiling, gputime_error *error) {
   struct queue *queue = malloc(sizeof *queue);
   if (!queue) return fail_no_memory(error), NULL;

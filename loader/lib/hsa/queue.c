@@ -10,8 +10,9 @@
 /* A kernel that faults never completes, so a wait looks for a fault this often. */
 #define FAULT_POLL_NS (10 * MS)
 
-/* A signal's handle is its address. The GPU leaves stamps there in its own ticks. ROCr's call for
- * them is no use: it converts on the driver's epoch, and from some other epochs gives zeros. */
+/* A signal's handle is its address, and the GPU leaves a packet's stamps there in its own ticks. We
+ * read them directly: ROCr's call converts them on the assumption that they share the driver's
+ * zero, and gives zeros for some that do not. */
 static volatile amd_signal_t *fields_of(hsa_signal_t signal) {
   return (amd_signal_t *)signal.handle;
 }
@@ -55,13 +56,14 @@ static void submit(struct gpu *gpu, hsa_packet_type_t type, const union packet *
   publish(gpu->queue->ring, index, type, packet);
 }
 
-/* It may give up early. */
+/* Whether the signal reached 0 within the timeout. ROCr may give up before that. */
 static bool wait_for_zero(const struct gpu *gpu, hsa_signal_t signal, uint64_t timeout_ns,
                           hsa_wait_state_t how) {
   return !rocr.hsa_signal_wait_scacquire(signal, HSA_SIGNAL_CONDITION_EQ, 0,
                                          timeout_ns * gpu->timeout_hz / SECOND, how);
 }
 
+/* Sends an empty packet, and watches it complete: see lib/clock/stamps.h. */
 static void send_marker(struct gpu *gpu) {
   gpu->stamps = (struct stamps){.sent_ns = now_ns()};
   submit(gpu, HSA_PACKET_TYPE_BARRIER_AND,
@@ -91,7 +93,8 @@ static bool owner_of(const void *address, hsa_agent_t *agent, gputime_error *err
   return true;
 }
 
-/* Between two agents ROCr uses a DMA engine, where hsa_memory_copy() would use a kernel. */
+/* Between two agents ROCr uses a DMA engine, which works on a full GPU. hsa_memory_copy() would use
+ * a kernel. */
 bool gpu_copy(struct device *device, void *to, const void *from, size_t size,
               gputime_error *error) {
   struct gpu *gpu = gpu_of(device);
@@ -108,7 +111,8 @@ bool gpu_copy(struct device *device, void *to, const void *from, size_t size,
   return true;
 }
 
-/* The packet processor stamps a barrier packet. One that missed its deadline is not sent again. */
+/* The stamp is that of an empty packet. If the last one missed its deadline it is still in the
+ * queue, so this waits for that one instead. */
 bool gpu_stamp(struct device *device, uint64_t deadline_ns, struct stamp *stamp,
                gputime_error *error) {
   struct gpu *gpu = gpu_of(device);

@@ -1,3 +1,4 @@
+/* Finding and opening ROCr: see rocr.h. */
 #include "rocr.h"
 
 #include <dlfcn.h>
@@ -45,8 +46,8 @@ static bool lies_in(const char *folders, const char *subfolder, char path[static
   return false;
 }
 
-/* A process can have only one ROCr. Failing that, the user's choice comes first, and the
- * distribution's comes last, since it is often too old to know the GPU. */
+/* A process can have only one ROCr, so use any that is already loaded. Otherwise the user's choice
+ * comes first, and the distribution's comes last, since it is often too old to know the GPU. */
 static void *choose_library(void) {
   char path[PATH_MAX];
   void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_NOLOAD);

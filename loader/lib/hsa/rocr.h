@@ -69,6 +69,7 @@ bool rocr_retain(gputime_error *error);
 /* ROCr's own sentence about a status. */
 const char *rocr_text(hsa_status_t status);
 
+/* Returns true for a success. Otherwise it fills in `error` for the call of that name. */
 bool rocr_check(hsa_status_t status, const char *call, gputime_error *error);
 
 /* Calls ROCr, and on failure fills in the `error` in scope and gives false. */

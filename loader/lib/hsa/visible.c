@@ -14,7 +14,7 @@ static const char *choosing_variable(void) {
   return NULL;
 }
 
-/* The start of a UUID is enough. */
+/* Whether an entry of the list names GPU `index`, by its number or by the start of its UUID. */
 static bool is_named(const struct gpus *all, int index, const char *entry, size_t length) {
   char name[32] = "";
   if (!strncmp(entry, "GPU-", strlen("GPU-")))

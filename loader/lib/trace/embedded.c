@@ -1,4 +1,4 @@
-/* The embedders' calls. */
+/* The calls of <gputime/trace.h>, for programs that launch their own kernels. */
 #include <errno.h>
 #include <string.h>
 
@@ -9,7 +9,8 @@
 #include "lib/now.h"
 #include "spans.h"
 
-/* Gives the buffer a handle on the device, for the caller to close. */
+/* Reads a buffer's spans. It leaves a device handle in `buffer`, which the caller must close even
+ * after a failure. */
 static gputime_spans *read_with_clock(gputime_clock *clock, struct span_buffer *buffer,
                                       gputime_error *error) {
   if (!clock || !buffer->at)
@@ -19,8 +20,8 @@ static gputime_spans *read_with_clock(gputime_clock *clock, struct span_buffer *
                 "a span buffer needs a size and an alignment of %d bytes or more",
                 GPUTIME_CELL_SIZE),
            NULL;
-  /* With a sync on each side of the spans, drift does not move them. If it fails, the old page and
-   * its wider bound still hold. */
+  /* Sync now, so that the spans lie between two syncs and drift does not move them. If this fails,
+   * the old page still holds, with its wider error bound. */
   gputime_sync(clock, NULL);
   gputime_page page;
   clock_best_page(clock, &page);

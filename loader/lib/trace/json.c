@@ -1,3 +1,4 @@
+/* Writing Chrome's trace format: see json.h. */
 #include "json.h"
 
 #include <search.h>
@@ -9,15 +10,17 @@
 #include "lib/now.h"
 #include "names.h"
 
-/* Each SM is a process to the viewer, and each track on one of its warp slots a thread. Perfetto
- * needs all these numbers to differ, and every span repeats two of them, so they are small. */
+/* The viewer shows processes with threads. So each SM is written as a process, and each track of
+ * each of its warps as a thread. Perfetto needs all these ids to differ. They are small because
+ * every span repeats two of them. */
 #define RUNNER_PID 1
 #define FIRST_SM_PID 10
 #define FIRST_WARP_TID 5000
 
+/* One track of one warp of one SM. */
 struct row {
-  uint32_t slot, tid; /* The first is the SM and the warp. */
-  uint64_t block;     /* Of its latest span. */
+  uint32_t slot, tid; /* SM << 16 | warp, and the row's id in the file. */
+  uint64_t block;     /* The block of its latest span. */
   const char *track;
 };
 
@@ -35,7 +38,8 @@ static void put_name(FILE *file, const char *name) {
   fputs(escaped, file);
 }
 
-/* Of a few tries, the one that nothing interrupted. */
+/* Takes the smallest of a few tries, as an interruption between the two reads can only add to
+ * it. */
 uint64_t realtime_lead_ns(void) {
   int64_t least_ns = INT64_MAX;
   for (int i = 0; i < 8; i++) {
@@ -46,11 +50,11 @@ uint64_t realtime_lead_ns(void) {
   return (uint64_t)least_ns;
 }
 
-/* Leaves the object `args` open. */
+/* The start of an event that names a process or a thread. It leaves the object `args` open. */
 #define METADATA "{\"ph\":\"M\",\"name\":\"%s\",\"pid\":%u,\"tid\":%u,\"args\":{"
 
-/* Readers take numbers for doubles, which lose nanoseconds 100 days from 0. So times count from a
- * base, which is also given on CLOCK_REALTIME, under the name that PyTorch's traces use. */
+/* JSON readers use doubles, which lose nanoseconds beyond 100 days. So times count from a base.
+ * That is also given on CLOCK_REALTIME, under the name that PyTorch's traces use. */
 void trace_start(struct trace *trace, FILE *file, uint64_t start_ns) {
   *trace = (struct trace){.file = file, .base_ns = start_ns - start_ns % US};
   fprintf(file,
@@ -77,7 +81,8 @@ void trace_name_row(struct trace *trace, enum trace_row row, const char *name) {
   fprintf(trace->file, ",\n" METADATA "\"name\":\"%s\"}}", "thread_name", RUNNER_PID, row, name);
 }
 
-/* Leaves the event open. One with no end is an instant. */
+/* Writes the start of an event, without its closing brace. If `end_ns` is NULL, it is an
+ * instant. */
 static void start_event(struct trace *trace, uint32_t pid, uint32_t tid, const char *name,
                         uint64_t start_ns, const uint64_t *end_ns) {
   FILE *file = trace->file;

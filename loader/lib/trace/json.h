@@ -12,27 +12,29 @@
 /* The rows of the process "gputime", which only the runner has. */
 enum trace_row { TEST_ROW = 2, LAUNCH_ROW };
 
-/* A trace being written. Whether it could be is for the owner of `file` to ask. */
+/* A trace that is being written. Write errors are left in `file`, for its owner to check. */
 struct trace {
   FILE *file;
   uint64_t base_ns; /* On CLOCK_MONOTONIC: what the file's times count from. */
   void *rows;       /* A tree of the rows of spans that have been named. */
   uint32_t row_count;
-  uint8_t named_sms[4096 / 8]; /* A bit for each. */
+  uint8_t named_sms[4096 / 8]; /* A bit for each SM that has been named. */
   uint64_t open;               /* How many spans had not ended. */
 };
 
-/* Times in the file count from just before `start_ns`. */
+/* Starts the file, whose times count from just before `start_ns`. trace_finish() must follow, to
+ * end it and free the rows. */
 void trace_start(struct trace *trace, FILE *file, uint64_t start_ns);
 void trace_finish(struct trace *trace, const gputime_trace_totals *totals);
 
 void trace_name_row(struct trace *trace, enum trace_row row, const char *name);
 
-/* `name` may be any bytes. `arguments` is the inside of a JSON object. */
+/* Writes an event on one of the runner's rows. `name` may be any bytes, but `category` is not
+ * escaped. `arguments` is the inside of a JSON object. */
 void trace_event(struct trace *trace, enum trace_row row, const char *category, const char *name,
                  uint64_t start_ns, uint64_t end_ns, const char *arguments);
 
-/* Returns false if memory runs out. */
+/* Writes a span or a mark. Returns false if memory runs out. */
 bool trace_record(struct trace *trace, const gputime_record *record);
 
 /* Writes nanoseconds as the format's microseconds, with every digit and in any locale. */

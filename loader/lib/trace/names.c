@@ -1,3 +1,4 @@
+/* Fetching the names of spans: see names.h. */
 #include "names.h"
 
 #include <search.h>
@@ -22,8 +23,8 @@ static int by_address(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-/* A driver refuses a read that passes the end of a module's data, so ask for less until it agrees.
- */
+/* Reads a string of unknown length. A driver refuses a read that passes the end of a module's data,
+ * so after a refusal, ask for half as much. */
 static bool fetch_text(struct device *device, uint64_t address, char text[LONGEST_NAME + 1]) {
   size_t length = 0;
   for (size_t size = LONGEST_NAME / 16; size && length < LONGEST_NAME && !memchr(text, 0, length);)

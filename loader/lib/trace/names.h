@@ -7,8 +7,8 @@
 /* Longer names are cut. */
 #define LONGEST_NAME 1024
 
-/* Reads the device's memory, or the host's if `device` is NULL. It waits for no kernel, and fails
- * harmlessly where there is none. */
+/* Reads the device's memory, or the host's if `device` is NULL. It waits for no kernel. At an
+ * invalid address it returns false, and does no harm. */
 bool peek_at(struct device *device, void *to, uint64_t from, size_t size);
 
 /* The text at `address`, which lasts as long as the tree `names`; that starts as NULL. An address

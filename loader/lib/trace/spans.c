@@ -1,3 +1,4 @@
+/* Decoding a span buffer, whose layout is in <gputime/abi/span.h>. */
 #include "spans.h"
 
 #include <stdlib.h>
@@ -8,7 +9,8 @@
 
 #include "names.h"
 
-/* A record's time may lie this far before its track opened, as SMs' counters differ a little. */
+/* A record's time may lie this many ticks before its track opened, as SMs' counters differ a
+ * little. */
 #define EARLY (1LL << 20)
 
 struct reader {
@@ -32,14 +34,16 @@ static bool is_value(const gputime_span_record *cell) {
   return (cell->begin & GPUTIME_VALUE_TAG) == GPUTIME_VALUE_TAG;
 }
 
-/* The first moment from about `since_ticks` on at which a record's time had those low bits. */
+/* A record keeps only the bits of its time that are in `mask`. This gives the first full counter
+ * value, from about `since_ticks` on, that has those bits. */
 static uint64_t ticks_of(const struct track *track, uint64_t since_ticks, uint64_t time,
                          uint64_t mask) {
   uint64_t earliest = (since_ticks >> track->head->shift) - EARLY;
   return (earliest + ((time - earliest) & mask)) << track->head->shift;
 }
 
-/* A cell with no `end` lacks the high bits of its start and of its name. */
+/* A cell with no `end` lacks the high bits of its start and of its name. They are taken from the
+ * span before it, and from the track's name. */
 static uint64_t start_of(const struct track *track, const gputime_span_record *cell) {
   if (!cell->end) return ticks_of(track, track->begun_ticks, cell->begin, UINT32_MAX);
   uint64_t time = cell->end >> GPUTIME_TIME_BITS << 32 | (uint32_t)cell->begin;
@@ -90,8 +94,8 @@ static bool add_record(struct reader *reader, struct track *track, uint32_t inde
   return record->name && record->track;
 }
 
-/* The cell whose span began first. That is the first cell, unless a ring has come round; and only
- * the cells of other tracks can lack an `end`. */
+/* The cell whose span began first. That is cell 0, unless the track is a ring that has wrapped. A
+ * ring always writes `end`, so a cell without one shows that this is no ring. */
 static uint32_t oldest_cell(const struct track *track) {
   uint32_t oldest = 0;
   uint64_t oldest_ticks = track->end_ticks;
@@ -114,7 +118,8 @@ static bool read_track(struct reader *reader, const gputime_track_head *head) {
   track.end_ticks = closed ? tail->close_ticks : reader->now_ticks;
   while (track.used < head->room && track.cells[track.used].begin) track.used++;
 
-  /* In a track that lived longer, a record's time could stand for more than one moment. */
+  /* If a track lived for longer than a record's time can count, each time could stand for several
+   * moments. Its spans then count as dropped. */
   bool timed = (int64_t)(track.end_ticks - head->open_ticks) >> head->shift <
                (int64_t)GPUTIME_TIME_MASK - 2 * EARLY;
   uint64_t found = 0;

@@ -4,22 +4,25 @@
 
 #include <gputime/abi/launch.h>
 
-/* The first failures are shown, and the rest are counted. */
+/* How many of a test's failures are shown, from one thread and from a grid. The rest are
+ * counted. */
 #define GPUTIME_FAILURES_SHOWN_ALONE 100
 #define GPUTIME_FAILURES_SHOWN_IN_GRID 5
 
-/* Failures have slots of their own, so that none waits for a lock: one for each that a grid shows,
- * one for its first skip, and one for its first fatal failure. Under the runner they follow the
- * mailbox's, and are answered as those are. In a user's own program they are a log, which the host
- * reads afterwards; a letter is then cut off at the end of its slot. */
+/* Failures have mailbox slots of their own, so that none waits for a lock: one for each failure
+ * that a grid shows, one for its first skip, and one for its first fatal failure. Under the runner
+ * these come after the ordinary slots, and the host answers them in the same way. In a user's own
+ * program they are a log that the host reads afterwards, and a letter is cut off at the end of its
+ * slot. */
 #define GPUTIME_SKIP_SLOT GPUTIME_FAILURES_SHOWN_IN_GRID
 #define GPUTIME_FATAL_SLOT (GPUTIME_SKIP_SLOT + 1)
 #define GPUTIME_FAILURE_SLOTS (GPUTIME_FATAL_SLOT + 1)
 
-/* After its subject and an unused word, a GPUTIME_FAILURE letter has a word with the check and
- * GPUTIME_FATAL in its low half and the line in its high half; then the sender's gputime_position;
- * then pieces. A piece is a byte for its kind, and either a text and a zero or eight bytes. In
- * turn:
+/* A GPUTIME_FAILURE letter (see <gputime/abi/launch.h>) starts with its subject and an unused word.
+ * The next word has the gputime_check, plus GPUTIME_FATAL for an ASSERT or a FAIL, in its low half,
+ * and the source line in its high half. Then come the sender's gputime_position and a run of
+ * pieces. A piece is one byte for its gputime_kind, followed by a string and a zero, or by eight
+ * bytes. The pieces are:
  *
  *   - the file
  *   - the operands as they were written, with GPUTIME_AND between them
@@ -30,6 +33,7 @@
 #define GPUTIME_FATAL 0x80
 #define GPUTIME_AND "\37"
 
+/* Which macro failed. The order matters: those with as many operands lie together. */
 enum gputime_check {
   GPUTIME_CHECK_EQ,
   GPUTIME_CHECK_NE,
@@ -46,24 +50,26 @@ enum gputime_check {
   GPUTIME_CHECK_HOST, /* Never sent: a failure that the host found, such as a hang. */
 };
 
+/* The type of a value. The wide ones must come last. */
 enum gputime_kind {
   GPUTIME_KIND_NONE,
   GPUTIME_KIND_BOOL,
   GPUTIME_KIND_SIGNED,
   GPUTIME_KIND_UNSIGNED,
   GPUTIME_KIND_POINTER,
-  GPUTIME_KIND_FLOAT, /* Its own 32 bits: to widen it could flush it to zero. */
+  GPUTIME_KIND_FLOAT, /* Sent as 32 bits: widening it on the device could flush it to zero. */
   GPUTIME_KIND_DOUBLE,
-  GPUTIME_KIND_STRING,      /* Travels as a text, or as a POINTER if it is null. */
+  GPUTIME_KIND_STRING,      /* Sent as a string, or as a POINTER if it is null. */
   GPUTIME_KIND_CHARACTER,   /* Only in a message. */
   GPUTIME_KIND_WIDE_SIGNED, /* 128 bits. The next piece has the high half. */
   GPUTIME_KIND_WIDE_UNSIGNED,
 };
 
+/* An operand, or a part of a message. */
 typedef struct gputime_value {
   enum gputime_kind kind;
-  uint64_t bits;
-  uint64_t high; /* Of a wide one. */
+  uint64_t bits; /* The number, extended to 64 bits; or a real's bits; or an address. */
+  uint64_t high; /* The upper 64 bits, if its kind is wide. */
 } gputime_value;
 
 GPUTIME_PORTABLE bool gputime_is_wide(gputime_value x) {

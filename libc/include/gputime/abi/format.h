@@ -4,25 +4,28 @@
 
 #include <gputime/detail/base.h>
 
+/* What a conversion takes from the argument list. Each is sent to the host as one word. */
 enum gputime_argument {
   GPUTIME_ARGUMENT_NONE, /* %% */
   GPUTIME_ARGUMENT_INT,
   GPUTIME_ARGUMENT_LONG,
   GPUTIME_ARGUMENT_DOUBLE,
-  GPUTIME_ARGUMENT_LONG_DOUBLE, /* Travels as a double. */
+  GPUTIME_ARGUMENT_LONG_DOUBLE, /* Sent as a double. */
   GPUTIME_ARGUMENT_POINTER,
-  GPUTIME_ARGUMENT_ERRNO,       /* %m takes no argument, and errno travels in its place. */
-  GPUTIME_ARGUMENT_STRING,      /* Travels as 0 for a null pointer, or as 1 and a text. */
+  GPUTIME_ARGUMENT_ERRNO,       /* %m takes no argument, and errno is sent in its place. */
+  GPUTIME_ARGUMENT_STRING,      /* Sent as 0 for a null pointer, or as 1 and then the text. */
   GPUTIME_ARGUMENT_UNSUPPORTED, /* %n, %1$d, wide characters and mistakes. */
 };
 
+/* One conversion of a format, such as "%-8.*s". */
 typedef struct gputime_conversion {
-  const char *end;
+  const char *end; /* Just past it, but never past the format's zero. */
   enum gputime_argument argument;
-  bool star_width, star_precision; /* Each takes an int before the argument. */
-  uint64_t precision;              /* GPUTIME_UNKNOWN if there is none. */
+  bool star_width, star_precision; /* Whether each is a '*', which takes an int first. */
+  uint64_t precision;              /* GPUTIME_UNKNOWN unless it is given in digits. */
 } gputime_conversion;
 
+/* `letter` is the conversion's last character, and `size` its length modifier or 0. */
 GPUTIME_PORTABLE enum gputime_argument gputime_argument_of(char letter, char size) {
   switch (letter) {
   case 'b':
@@ -72,7 +75,7 @@ GPUTIME_PORTABLE gputime_conversion gputime_conversion_at(const char *at) {
   if (*at == 'h' || *at == 'l' || *at == 'j' || *at == 'z' || *at == 't' || *at == 'L')
     size = *at++;
   if ((size == 'h' || size == 'l') && *at == size) {
-    size = size == 'l' ? 'j' : 'h'; /* glibc takes %llf for a long double. */
+    size = size == 'l' ? 'j' : 'h'; /* Not 'l', or %llf would pass for a double. */
     at++;
   }
   conversion.argument = gputime_argument_of(*at, size);

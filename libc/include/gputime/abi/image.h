@@ -16,8 +16,8 @@
  * new service, need no new version. */
 #define GPUTIME_IMAGE_VERSION 1
 
-/* X(name, type, grows) for each struct that image and loader share. If it `grows`, a loader serves
- * an image in which it is shorter. New rows go at the end. */
+/* X(name, type, grows) for each struct that image and loader share. If `grows` is true, fields may
+ * be added at its end, and a loader accepts an image in which it is shorter. New rows go last. */
 #define GPUTIME_SHARED_STRUCTS(X)              \
   X(page, gputime_page, false)                 \
   X(slot, gputime_slot, false)                 \
@@ -28,8 +28,8 @@
   X(bench_record, gputime_bench_record, false) \
   X(track_head, gputime_track_head, false)
 
-/* The loader's services. Each is reached through a variable, which the link drops if it is unused;
- * loader/image/descriptor.c pairs them. */
+/* The services that an image may need of its loader. It reaches each through a variable, which the
+ * linker drops if it is unused. loader/image/descriptor.c says which variable stands for which. */
 enum gputime_need {
   GPUTIME_NEEDS_PAGE = 1 << 0,
   GPUTIME_NEEDS_MAILBOX = 1 << 1,
@@ -43,7 +43,8 @@ enum gputime_need {
 
 typedef struct gputime_descriptor {
   uint32_t version; /* GPUTIME_IMAGE_VERSION */
-  uint32_t needs;   /* Only the finished image shows them, so `gputime cc` writes them into it. */
+  uint32_t needs;   /* Bits of gputime_need, which `gputime cc` fills in after the link. */
+/* The size in bytes of each shared struct: page_size, slot_size and so on. */
 #define GPUTIME_SIZE_FIELD(name, type, grows) uint32_t name##_size;
   GPUTIME_SHARED_STRUCTS(GPUTIME_SIZE_FIELD)
 } gputime_descriptor;

@@ -28,13 +28,16 @@
 #define GPUTIME_ARCH_LIVE <gputime/arch/live.h>
 #endif
 
-/* CUDA and HIP spell storage classes and kernels alike. For C, each arch/ folder does. */
+/* GPUTIME_DEVICE marks a device function, and GPUTIME_KERNEL a kernel. GPUTIME_GLOBAL and
+ * GPUTIME_CONSTANT define a variable, in global or in constant memory, that a header may define and
+ * the host can find. CUDA and HIP spell these alike; in C, each arch/ folder helps. */
 #if defined(__CUDACC__) || defined(__HIP__)
 #define GPUTIME_CUDA_DIALECT 1
 #define GPUTIME_DEVICE __attribute__((device))
 #define GPUTIME_KERNEL extern "C" __attribute__((global))
-#if defined(__CUDACC_RDC__) && \
-    defined(__cpp_inline_variables) /* nvlink knows no other weak kind. */
+#if defined(__CUDACC_RDC__) &&
+/* nvlink merges repeated definitions only if they are inline. */
+defined(__cpp_inline_variables)
 #define GPUTIME_GLOBAL inline __device__
 #define GPUTIME_CONSTANT inline __constant__
 #elif defined(__CUDACC_RTC__) && !defined(__CUDACC_RDC__)
@@ -57,16 +60,16 @@
 /* Device code that is too long or too rare to inline. */
 #define GPUTIME_OUTLINE static GPUTIME_DEVICE __attribute__((noinline, __unused__))
 
-/* Each counter.h gives:
- *   gputime_fixed_frequency_clock()  the steady counter
- *   gputime_processor_clock()        the cycle counter of this SM or CU
- *   gputime_processor_clock_bits()   its width
+/* Each arch/ folder's counter.h defines:
+ *   gputime_fixed_frequency_clock()  the steady counter, in ticks
+ *   gputime_processor_clock()        the cycle counter of this SM or CU, whose rate may change
+ *   gputime_processor_clock_bits()   the bits after which that wraps
  *   gputime_arch_nap(ns)             yields the processor for at most twice that long
  *   GPUTIME_ARCH_NANOSECONDS         1 if the steady counter counts nanoseconds and never wraps
- *   GPUTIME_ARCH_STEP_TICKS          the step to assume until one has been measured */
+ *   GPUTIME_ARCH_STEP_TICKS          the counter's step, until one has been measured */
 #include GPUTIME_ARCH_COUNTER
 
-/* Hosted code reads the host's own clock, and so needs no sync. */
+/* True in ordinary host code, which reads the host's own clock and so needs no sync. */
 #ifndef GPUTIME_ARCH_ON_HOST
 #define GPUTIME_ARCH_ON_HOST 0
 #endif

@@ -2,7 +2,7 @@
 #ifndef GPUTIME_BASE_H
 #define GPUTIME_BASE_H
 
-#ifndef __CUDACC_RTC__ /* NVRTC has no standard headers: <gputime.h> lends it the types. */
+#ifndef __CUDACC_RTC__ /* NVRTC has no standard headers: see rtc_begin.h. */
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -31,7 +31,7 @@
 
 /* A definition that any number of files may repeat, and that the loader finds by name. */
 #if defined(_OPENMP) && !defined(__clang__) && !defined(__CUDACC__)
-#define GPUTIME_GCC_OPENMP 1 /* Its runtime refuses a repeat, so each file keeps a copy. */
+#define GPUTIME_GCC_OPENMP 1 /* libgomp refuses repeated definitions, so each file has a copy. */
 #define GPUTIME_EXPORT static __attribute__((__used__))
 #else
 #define GPUTIME_EXPORT __attribute__((__weak__, __visibility__("protected")))

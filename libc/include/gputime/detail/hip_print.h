@@ -6,9 +6,10 @@
 
 #include <gputime/detail/mailbox.h>
 
-/* Each call hands the next a word: the stream until the format has gone, and then 0. The last gives
- * printf's result. A call is a letter of its own, since the lanes of a wave make them together, and
- * could not each hold a slot from one to the next. */
+/* One printf is a chain of calls, each of which passes its result to the next. That is the stream
+ * until the format has been sent, and then 0; the last call gives printf's result. Each call sends
+ * a letter of its own: the lanes of a wave make the calls together, so they could deadlock if each
+ * kept a mailbox slot from one call to the next. */
 GPUTIME_OUTLINE uint64_t gputime_print_part(uint64_t stream, const uint64_t *words, uint32_t count,
                                             const char *text, bool last) {
   int32_t length = 0;

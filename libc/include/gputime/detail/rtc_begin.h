@@ -1,5 +1,5 @@
-/* NVRTC lacks these names. Its users declare them in ways of their own, so a header only borrows
- * them, from here to <gputime/detail/rtc_end.h>. */
+/* Defines the standard names that NVRTC lacks, until <gputime/detail/rtc_end.h>. They are macros
+ * that we remove again, because NVRTC's users declare the same names in ways of their own. */
 #ifdef __CUDACC_RTC__
 typedef int gputime_int32;
 typedef long long gputime_int64;

@@ -1,4 +1,4 @@
-/* Gives back what <gputime/detail/rtc_begin.h> borrowed. */
+/* Removes the macros of <gputime/detail/rtc_begin.h>. */
 #ifdef __CUDACC_RTC__
 #undef __asm__
 #undef __builtin_memcpy

@@ -1,5 +1,6 @@
-/* Under nvcc, hipcc and GCC's OpenMP each file has a page of its own. So each adds it to a list,
- * through which one call attaches to them all. */
+/* The list of a program's pages. Under nvcc, hipcc and GCC's OpenMP each source file has a page of
+ * its own. Each file adds its page to this list before main(), so that one call can attach a clock
+ * to them all. */
 #ifndef GPUTIME_SYMBOL_H
 #define GPUTIME_SYMBOL_H
 
@@ -7,9 +8,10 @@
 
 typedef struct gputime_symbol {
   const void *symbol; /* The variable's address on the host. */
-  /* Looks it up in the current context, with the caller's own runtime. Gives its error code. */
+  /* Gives its device address and size in the current context, through the copy of the runtime that
+   * the file was linked with. Returns 0 or that runtime's error code. It is null under OpenMP. */
   int (*find)(const void *symbol, void **address, size_t *size);
-  const struct gputime_symbol *next;
+  const struct gputime_symbol *next; /* Null in the last. */
 } gputime_symbol;
 
 /* A function that a binding finds in a user's shared library with dlsym(). */
@@ -37,6 +39,7 @@ static inline int gputime_find_symbol(const void *symbol, void **address, size_t
   return result ? result : hipGetSymbolSize(size, symbol);
 }
 
+/* Makes a device current, and returns the one that was. */
 GPUTIME_FOR_BINDINGS int gputime_exchange_hip_device(int device) {
   int current = device;
   if (!hipGetDevice(&current) && current != device) (void)hipSetDevice(device);
@@ -49,13 +52,14 @@ GPUTIME_FOR_BINDINGS int gputime_exchange_hip_device(int device) {
 #endif
 
 #ifdef GPUTIME_SYMBOL_OF
+/* The start of the list. Each executable and shared library has its own. */
 __attribute__((weak, visibility("hidden"))) const gputime_symbol *gputime_symbols;
 
 #if defined(GPUTIME_CUDA_RUNTIME) || defined(GPUTIME_HIP_RUNTIME)
 GPUTIME_FOR_BINDINGS const gputime_symbol *gputime_get_symbols(void) { return gputime_symbols; }
 #endif
 
-/* It runs before main(). */
+/* Adds this file's page to the list, before main(). */
 #define GPUTIME_LIST_SYMBOL(variable)                           \
   __attribute__((constructor)) static void gputime_list(void) { \
     static gputime_symbol listed;                               \

@@ -1,20 +1,25 @@
-/* The device's side of <gputime/abi/span.h>: a warp's share of a buffer, and the records in it. */
+/* The device's side of <gputime/abi/span.h>: taking a warp's share of a span buffer, and writing
+ * records in it. */
 #ifndef GPUTIME_TRACK_H
 #define GPUTIME_TRACK_H
 
 #include <gputime/thread.h>
 #include GPUTIME_ARCH_RECORD
 
-/* It lives in registers. Only the low half of an address moves from cell to cell. */
+/* A track's state, which is meant to stay in registers. No track crosses a multiple of 4 GiB, so
+ * its cells' addresses differ only in their low 32 bits. */
 struct gputime_track {
-  uint32_t high;             /* Of the address of every cell. */
-  uint32_t first, next, end; /* Low halves. The last is that of the tail, or else of the header. */
-  bool ring;
+  uint32_t high; /* The upper 32 bits of each address. */
+  /* The low 32 bits of the addresses of the first cell, the next free one and the tail. A track
+   * that found no room has the buffer's header for all three. */
+  uint32_t first, next, end;
+  bool ring;           /* Once it is full, it starts again at `first`. */
   bool counts, writes; /* Whether this lane is the one that records, and whether it has room. */
-  uint64_t begun;
+  uint64_t begun;      /* How many spans and marks, kept or not. */
 };
 
-/* A ring may run for hours, and so spends no bits on what never changes. */
+/* How many low bits of the counter the records leave out. A ring may run for hours, so it drops
+ * those that never change, to have a longer range. */
 GPUTIME_INLINE uint32_t gputime_track_shift(bool ring) { return ring ? GPUTIME_ARCH_IDLE_BITS : 0; }
 
 GPUTIME_INLINE uint64_t gputime_track_cell(const gputime_track *track, uint32_t low) {
@@ -23,6 +28,7 @@ GPUTIME_INLINE uint64_t gputime_track_cell(const gputime_track *track, uint32_t 
 
 GPUTIME_INLINE uint32_t gputime_least(uint64_t a, uint32_t b) { return a < b ? (uint32_t)a : b; }
 
+/* Writes a track's head. */
 GPUTIME_INLINE void gputime_track_describe(gputime_track_head *at, gputime_track_options options,
                                            uint32_t cells, uint32_t room) {
   gputime_track_head head = {};
@@ -41,6 +47,7 @@ GPUTIME_INLINE void gputime_track_describe(gputime_track_head *at, gputime_track
   *at = head;
 }
 
+/* Takes room for `capacity` spans from the buffer, or as much as is left. */
 GPUTIME_INLINE gputime_track gputime_track_open(void *buffer, uint64_t size, uint32_t capacity,
                                                 gputime_track_options options) {
   gputime_track track = {};
@@ -55,6 +62,7 @@ GPUTIME_INLINE gputime_track gputime_track_open(void *buffer, uint64_t size, uin
     if (first + GPUTIME_TRACK_CELLS <= all_cells) {
       gputime_track_head *head = (gputime_track_head *)(header + first);
       uint32_t cells = gputime_least(all_cells - first - GPUTIME_TRACK_CELLS, capacity);
+      /* The cells that fit before the next multiple of 4 GiB, less one for the tail. */
       uint32_t before_carry =
           (uint32_t)gputime_saturating_sub(~(uint32_t)(uint64_t)(head + 1) / GPUTIME_CELL_SIZE, 1);
       room = gputime_least(before_carry, cells);
@@ -83,8 +91,8 @@ GPUTIME_INLINE void gputime_track_close(const gputime_track *track) {
                      track->begun);
 }
 
-/* A full track gives its tail. So whether to store is the same for every span, and costs nothing.
- */
+/* Takes the next cell. A full track gives its tail again and again, so no span need test for
+ * room. */
 GPUTIME_INLINE uint32_t gputime_track_take(gputime_track *track) {
   uint32_t cell = track->next, next = cell + GPUTIME_CELL_SIZE;
   track->next = next < track->end ? next : track->ring ? track->first : track->end;

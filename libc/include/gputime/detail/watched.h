@@ -1,5 +1,6 @@
-/* Under nvcc and hipcc each file is a module, which counts its own failed checks. So each adds
- * itself to a list, through which one call watches them all. */
+/* The list of a program's modules that hold checks. Under nvcc and hipcc each source file is a
+ * module, which counts its own failures. Each adds itself to this list before main(), so that one
+ * call can watch them all: see <gputime/watch.h>. */
 #ifndef GPUTIME_WATCHED_H
 #define GPUTIME_WATCHED_H
 
@@ -9,11 +10,12 @@
 /* What a watch needs of a GPU runtime. Each function gets the module's `context`, and returns 0 or
  * that runtime's code for what went wrong. */
 typedef struct gputime_runtime {
-  /* Lets the device reach pages of the host's memory, and gives their address there. */
+  /* `pin` lets the device reach whole pages of the host's memory, and gives their address there.
+   * `unpin` undoes that. */
   int (*pin)(const void *context, void *memory, size_t size, void **on_device);
   int (*unpin)(const void *context, void *memory);
-  /* Copy from and to the module's variable __gputime_test_record. A write may return once it has
-   * taken the bytes. */
+  /* Copy from and to the module's variable __gputime_test_record. A write may return before the
+   * bytes have reached the device, as long as it no longer needs `from`. */
   int (*read)(const void *context, void *to, size_t size);
   int (*write)(const void *context, const void *from, size_t size);
   /* Waits until all the device's kernels have ended. */
@@ -22,13 +24,13 @@ typedef struct gputime_runtime {
 
 /* A module that may hold checks. */
 typedef struct gputime_module {
-  const gputime_runtime *runtime;
-  const void *context;
-  struct gputime_module *next;
+  const gputime_runtime *runtime; /* It must outlast any watch. */
+  const void *context;            /* Whatever tells the runtime's functions which module this is. */
+  struct gputime_module *next;    /* Null in the last. */
 } gputime_module;
 
 #ifndef GPUTIME_IMAGE
-/* Those of the program and its shared libraries. */
+/* The start of the list, which a program shares with its shared libraries. */
 __attribute__((__weak__, __visibility__("default"))) gputime_module *gputime_modules;
 #endif
 
@@ -44,7 +46,7 @@ __attribute__((__weak__, __visibility__("default"))) gputime_module *gputime_mod
 /* These calls must be compiled here, as each library may have its own copy of the runtime. */
 namespace {
 struct gputime_own_runtime {
-  /* A failure of ours is not to be the error that the program finds next. */
+  /* Clears the error of a call of ours, so that the program does not take it for its own. */
   static int result(int code) { return code ? (void)GPUTIME_API(GetLastError)(), code : 0; }
 
   /* CUDA and HIP number these alike. */
@@ -56,7 +58,8 @@ struct gputime_own_runtime {
     gputime_no_resources = 701
   };
 
-  /* A kernel that was never launched has failed no check, so its error must count. */
+  /* A kernel that could not be launched has failed no check, and must not pass for that reason. So
+   * this takes the error of a launch that the program has not asked about. */
   static int unread_launch_error() {
     int code = GPUTIME_API(PeekAtLastError)();
     bool is_of_launch = code == gputime_bad_value || code == gputime_bad_shape ||
@@ -66,7 +69,7 @@ struct gputime_own_runtime {
   }
 
   static int pin(const void *, void *memory, size_t size, void **on_device) {
-    unread_launch_error(); /* It is from before the watch. */
+    unread_launch_error(); /* Drops one from before the watch began. */
     return result(GPUTIME_API(HostRegister)(memory, size, GPUTIME_API(HostRegisterMapped))
                       ?: GPUTIME_API(HostGetDevicePointer)(on_device, memory, 0));
   }
