@@ -11,6 +11,8 @@ GPUTIME_ARCH_LINKER_ARRAY(callback, __init_array_end);
 
 GPUTIME_GLOBAL gputime_descriptor __gputime_descriptor = GPUTIME_DESCRIPTOR;
 
+GPUTIME_GLOBAL uint32_t __gputime_stages_done = 0;
+
 uint64_t __gputime_begin_ticks;
 
 int main(int argc, char **argv, char **envp);
@@ -21,6 +23,7 @@ GPUTIME_KERNEL void _begin(int argc, char **argv, char **envp) {
   environ = envp;
   for (size_t i = 0; i < (size_t)(__init_array_end - __init_array_start); i++)
     __init_array_start[i]();
+  __gputime_stages_done = 1;
 }
 
 /* The program's status is the OR of what all threads return. See <gputime/abi/launch.h> for
@@ -38,4 +41,5 @@ GPUTIME_KERNEL void _start(int argc, char **argv, char **envp, uint32_t *status,
 GPUTIME_KERNEL void _end(int status) {
   (void)status;
   __gputime_run_exit_handlers();
+  __gputime_stages_done = 2;
 }

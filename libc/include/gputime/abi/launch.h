@@ -11,6 +11,10 @@
  * memory, in which it sets word N to 1 for bit N of the status. */
 #define GPUTIME_STATUS_BITS 32
 
+/* A uint32_t that _begin sets to 1 as its last act, and _end to 2. By it the loader notices a
+ * constructor or a destructor that has ended its thread. Older images lack it. */
+#define GPUTIME_STAGE_SYMBOL "__gputime_stages_done"
+
 /* The blocks in a grid and the threads in a block, along x, y and z. Each is at least 1. */
 typedef struct gputime_shape {
   uint32_t blocks[3], threads[3];
