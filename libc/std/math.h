@@ -66,6 +66,8 @@ __END_DECLS
 #define islessgreater(x, y) __builtin_islessgreater(x, y)
 #define isunordered(x, y) __builtin_isunordered(x, y)
 #else
+#include <bits/abs.h>
+
 extern "C++" {
 /* Makes an integer floating, and leaves a real as it is. Adding 0 would lose the sign of -0.0. */
 template <class T> __typeof__(T() + 0.0F) __real_of(T x) { return x; }
@@ -75,6 +77,33 @@ template <class T> bool isinf(T x) { return __builtin_isinf(__real_of(x)); }
 template <class T> bool isnan(T x) { return __builtin_isnan(__real_of(x)); }
 template <class T> bool isnormal(T x) { return __builtin_isnormal(__real_of(x)); }
 template <class T> bool signbit(T x) { return __builtin_signbit(__real_of(x)); }
+
+/* Overloads for float and for long double. Each applies only if all its reals are of the type R,
+ * since pow(1.0F, 2) works in double. */
+#if __cplusplus >= 201103L
+template <class R, class... T> struct __all_are {};
+#define __ALL_ARE(...)                                  \
+  template <class R> struct __all_are<R, __VA_ARGS__> { \
+    typedef int type;                                   \
+  }
+__ALL_ARE(R);
+__ALL_ARE(R, R);
+__ALL_ARE(R, R, R);
+__ALL_ARE(R, R *);
+__ALL_ARE(R, int *);
+__ALL_ARE(R, R, int *);
+#define __OVERLOAD(R, name, function)                          \
+  template <class... T, typename __all_are<R, T...>::type = 0> \
+  auto name(T... x) -> decltype(function(x...)) {              \
+    return function(x...);                                     \
+  }
+#define __T double
+#define __MATH(result, name, parameters, arguments) \
+  __OVERLOAD(float, name, name##f) __OVERLOAD(long double, name, name##l)
+#include <bits/math.h>
+#undef __OVERLOAD
+#undef __ALL_ARE
+#endif
 }
 #endif
 

@@ -2,6 +2,7 @@
 #ifndef _STDLIB_H
 #define _STDLIB_H
 
+#include <bits/abs.h>
 #include <sys/types.h>
 
 #include <gputime/detail/lock_step.h>
@@ -59,10 +60,6 @@ void srandom(unsigned seed);
 double drand48(void);
 long lrand48(void);
 void srand48(long seed);
-
-int abs(int x);
-long labs(long x);
-long long llabs(long long x);
 __END_DECLS
 
 #endif
