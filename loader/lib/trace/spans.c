@@ -28,6 +28,7 @@ struct track {
   uint32_t used;        /* How many of them hold something. */
   uint64_t end_ticks;   /* When it closed, or now. */
   uint64_t begun_ticks; /* The start of the last span that has been read, or else of the track. */
+  uint64_t ended_ticks; /* The latest end among the spans that have been read, or else the same. */
 };
 
 static bool is_value(const gputime_span_record *cell) {
@@ -42,21 +43,33 @@ static uint64_t ticks_of(const struct track *track, uint64_t since_ticks, uint64
   return (earliest + ((time - earliest) & mask)) << track->head->shift;
 }
 
-/* A cell with no `end` lacks the high bits of its start and of its name. They are taken from the
- * span before it, and from the track's name. */
+static bool is_before(uint64_t a_ticks, uint64_t b_ticks) {
+  return (int64_t)(a_ticks - b_ticks) < 0;
+}
+
+/* A span that has not ended has only 32 bits of its start, which repeat every few seconds. It most
+ * likely began just after the span before it began, or just after the last one ended. So take the
+ * first match after each of those, and of the two the one that follows sooner. */
+static uint64_t open_start_of(const struct track *track, const gputime_span_record *cell) {
+  uint64_t after_begin = ticks_of(track, track->begun_ticks, cell->begin, UINT32_MAX);
+  uint64_t after_end = ticks_of(track, track->ended_ticks, cell->begin, UINT32_MAX);
+  bool is_sooner = is_before(after_end - track->ended_ticks, after_begin - track->begun_ticks);
+  return is_sooner && is_before(track->begun_ticks, track->ended_ticks) &&
+                 is_before(after_end, track->end_ticks + EARLY)
+             ? after_end
+             : after_begin;
+}
+
 static uint64_t start_of(const struct track *track, const gputime_span_record *cell) {
-  if (!cell->end) return ticks_of(track, track->begun_ticks, cell->begin, UINT32_MAX);
+  if (!cell->end) return open_start_of(track, cell);
   uint64_t time = cell->end >> GPUTIME_TIME_BITS << 32 | (uint32_t)cell->begin;
   return ticks_of(track, track->head->open_ticks, time, GPUTIME_TIME_MASK);
 }
 
+/* A cell with no `end` lacks the high bits of its name, which is taken to lie near the track's. */
 static uint64_t name_of(const struct track *track, const gputime_span_record *cell) {
   uint64_t low = cell->begin >> 32, near = track->head->name;
   return cell->end ? cell->end >> 48 << 32 | low : near + (uint64_t)(int32_t)(low - near);
-}
-
-static bool is_before(uint64_t a_ticks, uint64_t b_ticks) {
-  return (int64_t)(a_ticks - b_ticks) < 0;
 }
 
 static uint64_t ns_of(struct reader *reader, uint64_t ticks) {
@@ -75,6 +88,8 @@ static bool add_record(struct reader *reader, struct track *track, uint32_t inde
                        : stop == GPUTIME_STOP_MARK
                            ? start_ticks
                            : ticks_of(track, head->open_ticks, stop, GPUTIME_TIME_MASK);
+  if (stop != GPUTIME_STOP_OPEN && is_before(track->ended_ticks, end_ticks))
+    track->ended_ticks = end_ticks;
   bool has_value = before->begin == (cell->begin | GPUTIME_VALUE_TAG);
   gputime_record *record = &reader->spans.records[reader->spans.totals.spans++];
   *record = (gputime_record){
@@ -113,7 +128,7 @@ static bool read_track(struct reader *reader, const gputime_track_head *head) {
   struct track track = {head, (const gputime_span_record *)(head + 1)};
   const gputime_track_tail *tail = (const gputime_track_tail *)(track.cells + head->room);
   gputime_trace_totals *totals = &reader->spans.totals;
-  track.begun_ticks = head->open_ticks;
+  track.begun_ticks = track.ended_ticks = head->open_ticks;
   bool closed = tail->closed == GPUTIME_CLOSED;
   track.end_ticks = closed ? tail->close_ticks : reader->now_ticks;
   while (track.used < head->room && track.cells[track.used].begin) track.used++;
