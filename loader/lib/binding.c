@@ -3,16 +3,17 @@
 
 #include <stdlib.h>
 
-#include "lib/clock/clock.h"
+#include "lib/clock/state.h"
 #include "lib/trace/spans.h"
 
 bool gputime_convert_ticks(gputime_clock *clock, const uint64_t *ticks, uint64_t *ns, size_t count,
                            gputime_error *error) {
-  gputime_page page;
-  clock_best_page(clock, &page);
+  pthread_mutex_lock(&clock->lock);
+  const gputime_page page = clock->best;
+  const struct past past = clock->past;
+  pthread_mutex_unlock(&clock->lock);
   if (!page.frequency_hz) return fail(error, GPUTIME_INVALID, "the counter's rate is unknown");
-  const gputime_line line = page.monotonic;
-  for (size_t i = 0; i < count; i++) ns[i] = gputime_line_ns(&line, ticks[i]);
+  for (size_t i = 0; i < count; i++) ns[i] = past_ns(&past, &page, ticks[i]);
   return true;
 }
 

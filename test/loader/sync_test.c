@@ -1,6 +1,8 @@
 /* Calibration and sync, against simulated counters. */
 #include <stdlib.h>
 
+#include <gputime/binding.h>
+
 #include "world.h"
 
 static const gputime_options DEFAULTS;
@@ -74,6 +76,74 @@ CASE(the_epoch_makes_no_difference) {
                     world_ticks() - MS + 100);
     gputime_close(clock);
   }
+}
+
+/* An hour in which the rate jumps every ten minutes, which fills the clock's memory many times. */
+CASE(old_ticks_convert_as_they_did_when_new) {
+  enum { SYNCS = 18000, EVERY = 90 };
+  for (uint64_t hz = 25000000; hz <= SECOND; hz *= 40) {
+    world_reset(hz);
+    world.start_ticks = hz == SECOND ? 0 : -1000 * hz;
+    gputime_clock *clock = world_open(hz, DEFAULTS);
+    uint64_t ticks[SYNCS / EVERY], true_ns[SYNCS / EVERY], ns[SYNCS / EVERY];
+    for (int sync = 0; sync < SYNCS; sync++) {
+      if (sync % 3000 == 0) world_set_drift((int64_t)random_between(-10e3, 10e3));
+      world.ns += 100 * MS;
+      if (sync % EVERY == 0) ticks[sync / EVERY] = world_ticks(), true_ns[sync / EVERY] = world.ns;
+      world.ns += 100 * MS;
+      assert_true(gputime_sync(clock, NULL));
+    }
+    assert_true(gputime_convert_ticks(clock, ticks, ns, SYNCS / EVERY, NULL));
+    for (int i = 0; i < SYNCS / EVERY; i++) {
+      assert_in_range(ns[i], true_ns[i] - 2 * US, true_ns[i] + 2 * US);
+      assert_int_equal(gputime_ticks_to_host_ns(clock, ticks[i]), ns[i]);
+      assert_in_range(gputime_host_ns_to_ticks(clock, ns[i]) - ticks[i] + 2, 0, 4);
+    }
+
+    /* After a reset, the same ticks stand for new times. */
+    world.start_ticks -= 3000 * hz;
+    assert_true(gputime_sync(clock, NULL));
+    uint64_t reset_ticks = world_ticks(), reset_ns = world.ns;
+    for (int sync = 0; sync < 50; sync++) world.ns += 200 * MS, gputime_sync(clock, NULL);
+    assert_in_range(gputime_ticks_to_host_ns(clock, reset_ticks), reset_ns - 2 * US,
+                    reset_ns + 2 * US);
+    gputime_close(clock);
+  }
+}
+
+/* A device on which zeroing is queued until a wait, as on NVIDIA. */
+static struct {
+  char memory[8];
+  bool is_queued;
+} lazy;
+
+static struct device *lazy_share(struct device *device, gputime_error *error) {
+  return (void)error, device;
+}
+
+static void *lazy_allocate(struct device *device, size_t size, bool shared, gputime_error *error) {
+  (void)device, (void)size, (void)shared, (void)error;
+  lazy.is_queued = true;
+  return lazy.memory;
+}
+
+static bool lazy_wait(struct device *device, uint64_t timeout_ns, gputime_error *error) {
+  (void)device, (void)timeout_ns, (void)error;
+  lazy.is_queued = false;
+  return true;
+}
+
+static void lazy_close(struct device *device) { (void)device; }
+
+CASE(a_bindings_memory_is_zeroed_before_it_is_given) {
+  world_reset(SECOND);
+  gputime_clock *clock = world_open(SECOND, DEFAULTS);
+  struct backend backend = {
+      .share = lazy_share, .close = lazy_close, .allocate = lazy_allocate, .wait = lazy_wait};
+  clock->device = &(struct device){&backend};
+  assert_ptr_equal(gputime_allocate(clock, sizeof lazy.memory, NULL), lazy.memory);
+  assert_false(lazy.is_queued);
+  gputime_close(clock);
 }
 
 CASE(a_right_rate_is_checked_in_2_ms_and_kept) {
@@ -306,6 +376,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(any_counter_stays_in_bounds_and_never_steps_back),
       cmocka_unit_test(the_epoch_makes_no_difference),
+      cmocka_unit_test(old_ticks_convert_as_they_did_when_new),
+      cmocka_unit_test(a_bindings_memory_is_zeroed_before_it_is_given),
       cmocka_unit_test(a_right_rate_is_checked_in_2_ms_and_kept),
       cmocka_unit_test(a_missing_or_wrong_rate_is_measured_to_100_ppm),
       cmocka_unit_test(a_missing_rate_stays_0_if_not_measured),

@@ -30,6 +30,7 @@ static void end_work(gputime_clock *clock, const struct observer *observer) {
   pthread_mutex_lock(&clock->lock);
   clock->observer = *observer;
   clock->best = best;
+  past_add(&clock->past, &best);
   clock->page = page;
   pthread_mutex_unlock(&clock->lock);
   pthread_mutex_unlock(&clock->source_lock);
@@ -168,15 +169,16 @@ void gputime_get_page(gputime_clock *clock, gputime_page *page) {
 
 uint64_t gputime_ticks_to_host_ns(gputime_clock *clock, uint64_t ticks) {
   pthread_mutex_lock(&clock->lock);
-  gputime_line line = clock->best.monotonic;
+  uint64_t ns = past_ns(&clock->past, &clock->best, ticks);
   pthread_mutex_unlock(&clock->lock);
-  return gputime_line_ns(&line, ticks);
+  return ns;
 }
 
 uint64_t gputime_host_ns_to_ticks(gputime_clock *clock, uint64_t ns) {
-  gputime_page page;
-  clock_best_page(clock, &page);
-  return page.frequency_hz ? ticks_at(&page.monotonic, page.sync_ticks, ns) : GPUTIME_UNKNOWN;
+  pthread_mutex_lock(&clock->lock);
+  uint64_t ticks = past_ticks(&clock->past, &clock->best, ns);
+  pthread_mutex_unlock(&clock->lock);
+  return ticks;
 }
 
 void gputime_get_info_sized(gputime_clock *clock, gputime_info *info, size_t size) {

@@ -9,7 +9,7 @@
 gputime_clock *clock_open_device(struct device *device, const gputime_options *options,
                                  gputime_error *error);
 
-/* The best estimate, for converting recorded ticks. gputime_get_page() may differ a little, since a
+/* The best estimate, for converting recorded spans. gputime_get_page() may differ a little, since a
  * line that kernels read can only be steered towards this one gradually. */
 void clock_best_page(gputime_clock *clock, gputime_page *page);
 

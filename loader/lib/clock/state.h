@@ -10,6 +10,7 @@
 #include <pthread.h>
 
 #include "clock.h"
+#include "past.h"
 #include "publisher.h"
 
 struct gputime_clock {
@@ -21,6 +22,7 @@ struct gputime_clock {
   /* Guards what follows, and is held only to copy it. */
   pthread_mutex_t lock;
   struct observer observer;
+  struct past past;
   gputime_page best;       /* The best estimate. */
   gputime_page page;       /* For kernels: the same, or the publisher's if the clock follows. */
   gputime_page handed_out; /* What gputime_get_page() last gave; zeros if the clock follows. */

@@ -132,8 +132,9 @@ void gputime_get_page(gputime_clock *clock, gputime_page *page);
 void gputime_get_info_sized(gputime_clock *clock, gputime_info *info, size_t size);
 #define gputime_get_info(clock, info) gputime_get_info_sized(clock, info, sizeof(gputime_info))
 
-/* Convert between counter values and CLOCK_MONOTONIC, by the clock's best estimate. Both give
- * GPUTIME_UNKNOWN if the rate is unknown. */
+/* Convert between counter values and CLOCK_MONOTONIC. Old values go by the syncs on either side of
+ * them, so they stay right when the counter's rate wanders. Both give GPUTIME_UNKNOWN if the rate
+ * is unknown. */
 uint64_t gputime_ticks_to_host_ns(gputime_clock *clock, uint64_t ticks);
 uint64_t gputime_host_ns_to_ticks(gputime_clock *clock, uint64_t host_ns);
 
