@@ -35,9 +35,8 @@
 #define GPUTIME_CUDA_DIALECT 1
 #define GPUTIME_DEVICE __attribute__((device))
 #define GPUTIME_KERNEL extern "C" __attribute__((global))
-#if defined(__CUDACC_RDC__) &&
+#if defined(__CUDACC_RDC__) && defined(__cpp_inline_variables)
 /* nvlink merges repeated definitions only if they are inline. */
-defined(__cpp_inline_variables)
 #define GPUTIME_GLOBAL inline __device__
 #define GPUTIME_CONSTANT inline __constant__
 #elif defined(__CUDACC_RTC__) && !defined(__CUDACC_RDC__)
