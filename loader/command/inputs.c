@@ -60,8 +60,11 @@ static void compile_sources(struct inputs *inputs, struct options *options) {
   size_t failed = run_in_parallel(compile_input, inputs, inputs->sources.count);
   honour_interrupt();
   if (failed < inputs->sources.count)
-    die("%s: could not be compiled for %s; see the messages above",
-        inputs->sources.at[failed]->path, inputs->sources.at[failed]->target);
+    die("%s: could not be compiled for %s; see the messages above%s",
+        inputs->sources.at[failed]->path, inputs->sources.at[failed]->target,
+        inputs->sources.count > 1 ? ". Each source makes an image of its own: to link several, "
+                                    "use `gputime cc -o IMAGE SOURCE...` and name the image"
+                                  : "");
 }
 
 static void read_input(images *all, struct input *input, struct options *options) {

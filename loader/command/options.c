@@ -120,7 +120,7 @@ static const struct {
     {"XML_OUTPUT_FILE", "xml:", OUTPUT},
 };
 
-static bool wants_color(void) { return is_terminal() && !variable("NO_COLOR"); }
+static bool wants_color(void) { return is_terminal(STDOUT_FILENO) && !variable("NO_COLOR"); }
 
 /* Tools that read googletest's output pass certain flags, and wait for "(N ms)". */
 static void suspect_a_tool(struct console_settings *console) {

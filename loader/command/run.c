@@ -58,6 +58,8 @@ static int test_images(void) {
   if (options.needs_a_test && plan.matched == plan.disabled)
     die("--gtest_fail_if_no_test_selected: the filter \"%s\" matches no enabled test",
         options.plan.filter);
+  if (options.needs_a_test && !options.plan.repeat)
+    die("--gtest_fail_if_no_test_selected: --gtest_repeat=0 runs no test");
 
   /* Bazel fails a run that leaves this file behind. */
   const char *unfinished = variable("TEST_PREMATURE_EXIT_FILE");
@@ -68,6 +70,7 @@ static int test_images(void) {
   if (!plan.matched)
     note("the filter \"%s\" matches no test; --gtest_list_tests shows their names",
          options.plan.filter);
+  if (!options.plan.repeat) note("no test has run, because --gtest_repeat or GTEST_REPEAT is 0");
   int status = finish(plan_status(&plan));
   if (unfinished) unlink(unfinished);
   return status;

@@ -9,40 +9,47 @@
 #include "cc/arguments.h"
 #include "image/image.h"
 #include "util/files.h"
+#include "util/table.h"
 
-/* A walk through a source and the user's headers that it includes. No condition is evaluated, so it
- * errs towards finding too much. */
+/* A walk through a source and the user's headers that it includes. It evaluates no #if, so it errs
+ * towards finding too much. */
 struct walk {
-  const strings *folders; /* Where the compiler may look for a header. */
-  strings files;          /* Real paths. */
-  bool may_reach_ours;    /* One of them includes <gputime/test.h>, or may. */
-  bool reaches_others;    /* One includes the header of a framework for the host. */
+  strings folders;     /* Where to look for a header. */
+  struct table seen;   /* The real path of each file found. */
+  strings files;       /* The same paths, in the order to read them. The source is first. */
+  bool may_reach_ours; /* One of them includes <gputime/test.h>, or may. */
+  bool reaches_others; /* One includes the header of a test framework for the host. */
+  bool lacks_header;   /* One needs a "header" that is nowhere, and which might define tests. */
 };
 
-static void add_file(struct walk *walk, const char *folder, int length, const char *name) {
+/* Returns whether the file can be read. If so, and it is new, the walk will read it. */
+static bool add_file(struct walk *walk, const char *folder, int length, const char *name) {
   char *path = *name == '/' ? text("%s", name) : text("%.*s/%s", length, folder, name);
-  char *real = realpath(path, NULL);
+  char *real = access(path, R_OK) || is_folder(path) ? NULL : realpath(path, NULL);
+  bool found = real;
+  if (found && !table_has(&walk->seen, real)) PUSH(walk->files, table_string(&walk->seen, real));
   free(path);
-  bool is_new = real && !is_folder(real) && !access(real, R_OK);
-  for (size_t i = 0; is_new && i < walk->files.count; i++)
-    is_new = strcmp(real, walk->files.at[i]) != 0;
-  if (is_new)
-    PUSH(walk->files, real);
-  else
-    free(real);
+  free(real);
+  return found;
 }
 
-/* `name` is what follows #include, to the end of the line. */
-static void follow_include(struct walk *walk, const char *includer, char *name) {
+/* `name` is what follows #include, to the end of the line. `is_certain` says that no #if can keep
+ * the compiler from that line. */
+static void follow_include(struct walk *walk, const char *includer, char *name, bool is_certain) {
   name += strspn(name, " \t");
-  bool by_macro = *name != '"' && *name != '<';
+  bool is_quoted = *name == '"', by_macro = !is_quoted && *name != '<';
   name += !by_macro;
   name[strcspn(name, "\">")] = 0;
   walk->may_reach_ours |= by_macro || ends_with(name, "gputime/test.h");
   walk->reaches_others |= after(name, "gtest/") || after(name, "catch2/") ||
                           !strcmp(name, "benchmark/benchmark.h") || ends_with(name, "doctest.h");
-  add_file(walk, includer, (int)(basename(includer) - includer), name);
-  EACH (folder, *walk->folders) add_file(walk, *folder, (int)strlen(*folder), name);
+  bool found = add_file(walk, includer, (int)(basename(includer) - includer), name);
+  EACH (folder, walk->folders) found |= add_file(walk, *folder, (int)strlen(*folder), name);
+  if (found || !is_quoted || !is_certain) return;
+  char *system_path = text("/usr/include/%s", name);
+  walk->lacks_header |= access(system_path, F_OK) && !after(name, "gputime") &&
+                        !after(name, "cuda") && !after(name, "hip/");
+  free(system_path);
 }
 
 /* Any other flag is kept whole, as it may be the value of the one before it. */
@@ -61,36 +68,54 @@ static strings header_folders(const strings *flags) {
   return folders;
 }
 
+/* The folders named `include` beside the source and above it, but for the root's. The compiler
+ * does not look there, but if a header there makes the source a test, the user has forgotten -I. */
+static void add_likely_folders(strings *folders, const char *real_path) {
+  for (const char *slash = real_path; (slash = strchr(slash + 1, '/'));) {
+    char *folder = text("%.*s/include", (int)(slash - real_path), real_path);
+    is_folder(folder) ? PUSH(*folders, keep(folder)) : free(folder);
+  }
+}
+
 /* Follows each #include in the file. Returns whether its own text has the word TEST or BENCH. */
-static bool read_includes(struct walk *walk, const char *path) {
+static bool read_includes(struct walk *walk, const char *path, bool is_header) {
   size_t size;
   char *source = read_file(path, &size), *rest = skip_bom(source);
   bool mentions_tests = strstr(source, "TEST") || strstr(source, "BENCH");
   walk->may_reach_ours |= strlen(source) != size; /* UTF-16, which the compiler will explain. */
+  int conditions = 0;                             /* The #ifs that are open. */
   for (char *line; (line = strsep(&rest, "\r\n"));) {
     line += strspn(line, " \t");
-    char *name = *line == '#' ? (char *)after(line + 1 + strspn(line + 1, " \t"), "include") : NULL;
-    if (name && *name != '_') follow_include(walk, path, name);
+    if (*line != '#') continue;
+    line += 1 + strspn(line + 1, " \t");
+    bool is_guard = is_header && !conditions && after(line, "ifndef");
+    if (after(line, "if") && !is_guard) conditions++;
+    if (after(line, "endif") && conditions) conditions--;
+    char *name = (char *)after(line, "include");
+    if (name && *name != '_') follow_include(walk, path, name, !conditions);
   }
   free(source);
   return mentions_tests;
 }
 
+/* When in doubt it says yes: the source is then compiled, and any error stops the run. */
 static bool may_hold_tests(const char *path, const strings *flags) {
-  strings folders = header_folders(flags);
-  struct walk walk = {&folders};
+  struct walk walk = {header_folders(flags)};
   EACH (flag, *flags) walk.may_reach_ours |= after(*flag, "-include") != NULL;
-  PUSH(walk.files, need(realpath(path, NULL)));
+  char *real = need(realpath(path, NULL));
+  PUSH(walk.files, table_string(&walk.seen, real));
+  add_likely_folders(&walk.folders, real);
+  free(real);
   /* One that looks like a test is compiled even if our header was not found: a missing -I may be
    * why. C++ needs more than its name for that, as host code often lies beside the tests. */
-  bool looks_like_one = read_includes(&walk, path) ||
+  bool looks_like_one = read_includes(&walk, path, false) ||
                         (language_of(path) != LANGUAGE_CXX && strcasestr(basename(path), "test"));
   for (size_t i = 1; i < walk.files.count && !walk.may_reach_ours; i++)
-    read_includes(&walk, walk.files.at[i]);
-  EACH (file, walk.files) free((void *)*file);
+    read_includes(&walk, walk.files.at[i], true);
+  table_free(&walk.seen);
   free((void *)walk.files.at);
-  free((void *)folders.at);
-  return walk.may_reach_ours || (looks_like_one && !walk.reaches_others);
+  free((void *)walk.folders.at);
+  return walk.may_reach_ours || ((looks_like_one || walk.lacks_header) && !walk.reaches_others);
 }
 
 /* Whether the name could be a test's: all that there is to go by if a file is empty or unreadable.

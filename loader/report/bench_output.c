@@ -10,8 +10,10 @@
 #include "console.h"
 #include "doubts.h"
 #include "summary.h"
+#include "util/table.h"
 
 static struct {
+  strings names; /* What to call each of the plan's entries. */
   int name_width;
   bool json;
   json_t *report;
@@ -21,6 +23,7 @@ static struct {
 /* A benchmark's figures, and what they are of. */
 struct figures {
   const struct entry *entry;
+  const char *name;
   const gputime_test_options *options;
   struct measurement measured;
   double cycles[MOST_SAMPLES];
@@ -69,8 +72,7 @@ static void print_rates(const struct figures *figures) {
 
 static void table_add(const struct figures *figures) {
   const struct measurement *measured = &figures->measured;
-  print_row(figures->entry->job.test->name, output.name_width, "ns", measured->ns,
-            measured->samples);
+  print_row(figures->name, output.name_width, "ns", measured->ns, measured->samples);
   printf(" %8lu  %zu x %lu\n", measured->threads, measured->samples, measured->iterations);
   print_row("", output.name_width, "cycles", figures->cycles, measured->samples);
   putchar('\n');
@@ -112,7 +114,7 @@ static void add_run(json_t *common, json_t *own, double ns, double cycles, doubl
 static void report_add(const struct figures *figures) {
   static const char *const NAMES[STATISTICS] = {"median", "min", "p95", "mean", "stddev", "cv"};
   const struct measurement *measured = &figures->measured;
-  const char *name = figures->entry->job.test->name;
+  const char *name = figures->name;
   json_t *common = json_pack("{ss sI si ss sI sI ss sb sI}", "run_name", name, "family_index",
                              (json_int_t)figures->entry->id, "per_family_instance_index", 0,
                              "run_type", "aggregate", "repetitions", (json_int_t)measured->samples,
@@ -139,8 +141,9 @@ static void report_add(const struct figures *figures) {
   json_decref(common);
 }
 
-static void show_figures(const struct entry *entry, const char *bytes) {
-  struct figures figures = {entry, &entry->job.test->options};
+static void show_figures(const struct plan *plan, const char *bytes) {
+  const struct entry *entry = &plan->entries.at[plan->next];
+  struct figures figures = {entry, output.names.at[plan->next], &entry->job.test->options};
   const struct measurement *measured = memcpy(&figures.measured, bytes, sizeof figures.measured);
   for (size_t i = 0; i < measured->samples; i++)
     figures.cycles[i] = measured->ns[i] * measured->hz[i] / 1e9;
@@ -149,7 +152,7 @@ static void show_figures(const struct entry *entry, const char *bytes) {
   doubt *const doubts[] = {clock_moved, clock_held_back, body_too_short};
   for (size_t i = 0; i < COUNT_OF(doubts); i++) {
     char *said = doubts[i](measured);
-    if (said) note("%s: %s", entry->job.test->name, said);
+    if (said) note("%s: %s", figures.name, said);
     free(said);
   }
 }
@@ -159,7 +162,7 @@ static void show_progress(const struct plan *plan, int samples) {
   if (!output.shows_progress) return;
   fflush(stdout);
   fprintf(stderr, "\r\33[?7l[%zu/%zu] %s: %d samples\33[K\33[?7h", plan->next + 1,
-          plan->entries.count, plan->entries.at[plan->next].job.test->name, samples);
+          plan->entries.count, output.names.at[plan->next], samples);
   output.line_in_use = true;
 }
 
@@ -168,12 +171,26 @@ static void clear_progress(void) {
   output.line_in_use = false;
 }
 
+/* A name that several inputs have becomes NAME@INPUT, or comparison tools would pool the samples.
+ */
+static void name_entries(const struct plan *plan) {
+  struct table uses = {0};
+  EACH (entry, plan->entries) ++*ENTRY(size_t, uses, entry->job.test->name, "");
+  EACH (entry, plan->entries) {
+    const char *name = entry->job.test->name, *path = entry->job.image->path;
+    if (*ENTRY(size_t, uses, name, "") > 1)
+      name = WORD("%s@%s", name, keep(escaped_copy(path, strlen(path), ESCAPE_TEXT)));
+    PUSH(output.names, name);
+  }
+  table_free(&uses);
+}
+
 void bench_output_open(const struct plan *plan, bool json) {
   output.json = json;
-  output.shows_progress = isatty(STDERR_FILENO) && strcmp(variable("TERM") ?: "dumb", "dumb") != 0;
-  EACH (entry, plan->entries)
-    if ((int)strlen(entry->job.test->name) > output.name_width)
-      output.name_width = (int)strlen(entry->job.test->name);
+  output.shows_progress = is_terminal(STDERR_FILENO);
+  name_entries(plan);
+  EACH (name, output.names)
+    if ((int)strlen(*name) > output.name_width) output.name_width = (int)strlen(*name);
 }
 
 static void show_event(const struct plan *plan, struct event event, const char *text) {
@@ -181,7 +198,7 @@ static void show_event(const struct plan *plan, struct event event, const char *
   if (event.kind == EVENT_SAMPLED)
     show_progress(plan, event.status);
   else if (event.kind == EVENT_MEASURED)
-    show_figures(&plan->entries.at[plan->next], text);
+    show_figures(plan, text);
   else
     print_event(&event, text);
 }
@@ -199,7 +216,8 @@ void bench_output_hear(const struct plan *plan, const struct news *news) {
   case NEWS_ENTRY_START: show_progress(plan, 0); break;
   case NEWS_ENTRY_END:
     if (entry->verdict != PASSED)
-      note("%s %s", entry->job.test->name, entry->verdict == FAILED ? "failed" : "was skipped");
+      note("%s %s", output.names.at[plan->next],
+           entry->verdict == FAILED ? "failed" : "was skipped");
     break;
   case NEWS_FAILURE: write_failure(stderr, news->failure); break;
   case NEWS_EVENT: show_event(plan, *news->event, news->text); break;

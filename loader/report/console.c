@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/now.h"
 #include "util/duration.h"
@@ -97,7 +98,7 @@ void console_list(const struct plan *plan) {
 
 void console_open(const struct console_settings *settings) {
   console.settings = settings;
-  console.progress = is_terminal();
+  console.progress = is_terminal(STDOUT_FILENO);
 }
 
 static void show_device(const struct plan *plan) {

@@ -26,7 +26,7 @@ static void finish_early(const char *cause) {
 }
 
 void timeline_open(const char *path) {
-  if (!path) return;
+  if (!path || timeline.path) return;
   trace_start(&timeline.trace, create_trace_file(path, "--trace"), now_ns());
   timeline.path = path;
   before_untimely_end(finish_early);

@@ -97,8 +97,8 @@ static void keep_output(struct outcome *outcome, const char *text, size_t size) 
             OUTPUT_KEPT);
     outcome->output.count = OUTPUT_KEPT;
   }
-  for (size_t i = gputime_saturating_sub(size, OUTPUT_KEPT); i < size; i++)
-    PUSH(outcome->output, text[i]);
+  size_t skipped = gputime_saturating_sub(size, OUTPUT_KEPT);
+  APPEND(outcome->output, text + skipped, size - skipped);
 }
 
 static void start_entry(struct run *run, uint64_t start_ns) {
@@ -124,8 +124,7 @@ static void end_entry(struct run *run, struct result result) {
 
   if (outcome->verdict != FAILED) {
     free(outcome->output.at);
-    outcome->output.at = NULL;
-    outcome->output.count = 0;
+    outcome->output = (__typeof__(outcome->output)){0};
   }
   bool replaces = entry->outcome.verdict != FAILED;
   outcome_free(replaces ? &entry->outcome : outcome);

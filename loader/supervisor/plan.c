@@ -3,38 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Matches against the pattern that ends at `end`, going back only to the last star. */
-static bool glob_matches(const char *pattern, const char *end, const char *name) {
-  for (const char *star = NULL, *resume = NULL; *name;) {
-    if (pattern < end && *pattern == '*') {
-      star = ++pattern;
-      resume = name;
-    } else if (pattern < end && (*pattern == '?' || *pattern == *name)) {
-      pattern++, name++;
-    } else if (star) {
-      pattern = star;
-      name = ++resume;
-    } else {
-      return false;
-    }
-  }
-  while (pattern < end && *pattern == '*') pattern++;
-  return pattern == end;
-}
-
-static bool any_matches(const char *patterns, const char *end, const char *name) {
-  for (const char *colon; patterns < end; patterns = colon + 1) {
-    colon = memchr(patterns, ':', (size_t)(end - patterns)) ?: end;
-    if (glob_matches(patterns, colon, name)) return true;
-  }
-  return false;
-}
-
-bool filter_matches(const char *filter, const char *name) {
-  const char *dash = strchrnul(filter, '-');
-  return ((*dash && dash == filter) || any_matches(filter, dash, name)) &&
-         !(*dash && any_matches(dash + 1, dash + strlen(dash), name));
-}
+#include "filter.h"
 
 static bool is_disabled(const struct test *test) {
   return after(test->name, "DISABLED_") || strstr(test->name, "/DISABLED_") ||
@@ -64,10 +33,11 @@ static void shuffle(struct plan *plan) {
 
 void plan_make(struct plan *plan, const images *images, const struct plan_settings *settings) {
   *plan = (struct plan){.settings = settings, .started = time(NULL)};
+  struct filter filter = filter_parse(settings->filter);
   size_t runnable = 0;
   EACH (image, *images)
     EACH (test, *image_tests(image, settings->benchmarks)) {
-      if (!filter_matches(settings->filter, test->name)) continue;
+      if (!filter_matches(&filter, test->name)) continue;
       plan->matched++;
       /* googletest lists disabled tests, and those of every shard. */
       if (!settings->list && is_disabled(test) && !settings->also_disabled)
@@ -75,6 +45,7 @@ void plan_make(struct plan *plan, const images *images, const struct plan_settin
       else if (settings->list || runnable++ % settings->shards == settings->shard)
         PUSH(plan->entries, (struct entry){.job = {image, test}, .id = plan->entries.count});
     }
+  filter_free(&filter);
   shuffle(plan);
 }
 

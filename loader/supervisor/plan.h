@@ -61,9 +61,6 @@ struct plan {
   char *error;                 /* Why the run could not start or go on, or NULL. */
 };
 
-/* googletest's filter: "POSITIVE[:POSITIVE...][-NEGATIVE[:NEGATIVE...]]", with * and ?. */
-bool filter_matches(const char *filter, const char *name);
-
 void plan_make(struct plan *plan, const images *images, const struct plan_settings *settings);
 
 /* Returns false after the last round. */

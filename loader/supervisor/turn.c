@@ -8,25 +8,47 @@
 
 #include "lib/now.h"
 #include "util/signals.h"
+#include "util/table.h"
 
 /* Drivers have hung under 64 processes at once, and more than a few only queue for the GPU. */
 #define TURNS 4
 
-/* The same for each process that means this GPU, whichever others it can see. */
-static char *name_of(const struct device_choice *choice) {
-  if (!choice->backend) return text("any");
-  const char *name = choice->backend->name, *visible = variable(choice->backend->visible_variable);
-  for (int i = 0; visible && i < choice->ordinal; i++)
-    if ((visible = strchr(visible, ','))) visible++;
-  return visible ? text("%s:%.*s", name, (int)strcspn(visible, ","), visible)
-                 : text("%s:%d", name, choice->ordinal);
+/* Looks up a GPU's number in a list such as "2,0,GPU-abc", where a repeated entry counts once.
+ * Returns a new string: that entry, or `gpu` itself if it is no number or the list lacks it. */
+static char *look_up(const char *gpu, const char *list) {
+  char *end, *copy = text("%s", list ?: ""), *rest = list ? copy : NULL;
+  size_t index = strtoul(gpu, &end, 10);
+  struct table seen = {0};
+  for (const char *entry; !*end && (entry = strsep(&rest, ","));) {
+    table_string(&seen, entry);
+    if (seen.count <= index) continue;
+    gpu = entry;
+    break;
+  }
+  char *result = text("%s", gpu);
+  table_free(&seen);
+  free(copy);
+  return result;
+}
+
+char *machine_wide_name(const struct device_choice *choice) {
+  const struct backend *backend = choice->backend;
+  if (!backend) return text("any");
+  /* On AMD, HIP's list chooses among the GPUs that ROCr's list leaves. */
+  const char *hip_list = variable("HIP_VISIBLE_DEVICES") ?: variable("CUDA_VISIBLE_DEVICES");
+  char *number = text("%d", choice->ordinal),
+       *chosen = look_up(number, backend == &hsa_backend ? hip_list : NULL),
+       *gpu = look_up(chosen, variable(backend->visible_variable)),
+       *name = text("%s:%s", backend->name, gpu);
+  free(number), free(chosen), free(gpu);
+  return name;
 }
 
 /* A turn is a lock on one byte of /dev/null. Every user may take one, nothing is left behind, and
  * it goes when its holder dies. */
 int wait_for_turn(const struct device_choice *choice) {
   if (choice->backend && !choice->backend->visible_variable) return -1;
-  char *name = name_of(choice);
+  char *name = machine_wide_name(choice);
   off_t first = (off_t)(hash_of(name, strlen(name), 0) >> 2);
   free(name);
 

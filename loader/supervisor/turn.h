@@ -10,4 +10,8 @@
 int wait_for_turn(const struct device_choice *choice);
 void end_turn(int turn);
 
+/* A new string that is the same in each process that means this GPU, whichever others the process
+ * can see. The choice's back end must be a GPU's, or NULL. */
+char *machine_wide_name(const struct device_choice *choice);
+
 #endif

@@ -54,7 +54,7 @@ void lines_add(struct lines *lines, const struct event *event, const char *text)
     line->event = *event;
     node = need(tsearch(line, &lines->unfinished, by_writer));
   }
-  for (size_t i = whole; i < event->size; i++) PUSH((*(struct line **)node)->text, text[i]);
+  APPEND((*(struct line **)node)->text, text + whole, event->size - whole);
 }
 
 void lines_flush(struct lines *lines) {

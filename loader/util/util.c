@@ -1,8 +1,5 @@
 #include "util.h"
 
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 /* A forked process inherits the list, but the files that it protects are not that process's. */
@@ -45,13 +42,17 @@ void *need(void *allocation) {
   return allocation;
 }
 
-char *text(const char *format, ...) {
+char *vtext(const char *format, va_list arguments) {
   char *result;
+  return need(vasprintf(&result, format, arguments) < 0 ? NULL : result);
+}
+
+char *text(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  int length = vasprintf(&result, format, arguments);
+  char *result = vtext(format, arguments);
   va_end(arguments);
-  return need(length < 0 ? NULL : result);
+  return result;
 }
 
 const char *after(const char *string, const char *prefix) {
@@ -93,17 +94,10 @@ const char *variable(const char *name) {
   return value && *value ? value : NULL;
 }
 
-bool is_terminal(void) {
-  return isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "dumb", "dumb") != 0;
-}
+bool is_terminal(int fd) { return isatty(fd) && strcmp(variable("TERM") ?: "dumb", "dumb") != 0; }
 
 uint64_t hash_of(const char *bytes, size_t size, uint64_t seed) {
   uint64_t hash = 0xcbf29ce484222325 ^ seed * 0x9e3779b97f4a7c15;
   for (size_t i = 0; i < size; i++) hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3;
   return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
-}
-
-/* The room is the count rounded up to a power of two. */
-void *list_grow(void *items, size_t count, size_t item_size) {
-  return count & (count - 1) ? items : need(reallocarray(items, count ? 2 * count : 1, item_size));
 }

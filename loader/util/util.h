@@ -2,9 +2,12 @@
 #ifndef GPUTIME_UTIL_H
 #define GPUTIME_UTIL_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "lib/escape.h"
 
@@ -35,6 +38,8 @@ __attribute__((returns_nonnull)) void *need(void *allocation);
 
 /* A new string. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text(const char *format, ...);
+__attribute__((format(printf, 1, 0), returns_nonnull)) char *vtext(const char *format,
+                                                                   va_list arguments);
 
 /* The same, but it lasts until the process ends and needs no freeing. keep() takes one over. */
 #define WORD(...) keep(text(__VA_ARGS__))
@@ -54,23 +59,40 @@ bool is_one_of(const char *word, const char *const *words);
 /* An environment variable, or NULL if it is unset or empty. */
 const char *variable(const char *name);
 
-/* Whether stdout is a terminal that takes escape codes. */
-bool is_terminal(void);
+/* Whether the file descriptor leads to a terminal that takes escape codes. */
+bool is_terminal(int fd);
 
 /* FNV-1a, stirred. */
 uint64_t hash_of(const char *bytes, size_t size, uint64_t seed);
 
-/* A growing array. All zeros is an empty one. */
-#define LIST(type) \
-  struct {         \
-    type *at;      \
-    size_t count;  \
+/* A growing array. All zeros is an empty one; free `at` when it is done with. To set `count` to 0
+ * empties it and keeps its memory. */
+#define LIST(type)                                                 \
+  struct {                                                         \
+    type *at;                                                      \
+    size_t count;                                                  \
+    size_t room; /* How many items fit before `at` has to move. */ \
   }
-void *list_grow(void *items, size_t count, size_t item_size);
-#define PUSH(list, ...)                                                          \
-  ((list).at = (__typeof__((list).at))list_grow((void *)(list).at, (list).count, \
-                                                sizeof(__typeof__(*(list).at))), \
-   (list).at[(list).count] = (__VA_ARGS__), (void)(list).count++)
+
+/* Returns `items`, moved if need be so that `count` of them fit, and updates `room`. */
+static inline void *list_reserve(void *items, size_t *room, size_t count, size_t item_size) {
+  if (items && count <= *room) return items;
+  return need(reallocarray(items, *room = 2 * count + 1, item_size));
+}
+#define ITEM_SIZE(list) sizeof(__typeof__(*(list).at))
+#define RESERVE(list, more)                                                         \
+  ((list).at = (__typeof__((list).at))list_reserve((void *)(list).at, &(list).room, \
+                                                   (list).count + (more), ITEM_SIZE(list)))
+
+/* Adds one item, or `n` from an array, to the end. The items may move. `list` and `n` are evaluated
+ * several times. */
+#define PUSH(list, ...) \
+  (RESERVE(list, 1), (list).at[(list).count] = (__VA_ARGS__), (void)(list).count++)
+#define APPEND(list, items, n)                                                       \
+  (RESERVE(list, n), memcpy((list).at + (list).count, items, (n) * ITEM_SIZE(list)), \
+   (void)((list).count += (n)))
+
+/* A loop in which `item` points to each item in turn. */
 #define EACH(item, list) \
   for (__auto_type item = (list).at; item && item < (list).at + (list).count; item++)
 

@@ -24,12 +24,11 @@ void event_send(struct event event, const void *text, size_t size) {
 }
 
 void event_say(struct event event, const char *format, ...) {
-  char *text;
   va_list arguments;
   va_start(arguments, format);
-  int size = vasprintf(&text, format, arguments);
+  char *text = vtext(format, arguments);
   va_end(arguments);
-  event_send(event, need(size < 0 ? NULL : text), (size_t)size);
+  event_send(event, text, strlen(text));
   free(text);
 }
 

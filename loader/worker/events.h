@@ -12,6 +12,10 @@ __attribute__((format(printf, 2, 3))) void event_say(struct event event, const c
 void event_step(enum step step, struct job job);
 void events_flush(void);
 
+/* Tells why the running job fails, for a cause that the device could not report itself. It takes a
+ * printf format and its arguments. */
+#define send_failure(...) event_say((struct event){.kind = EVENT_BLAME}, __VA_ARGS__)
+
 /* Asks for the next list of jobs, which the caller frees. An empty one ends the work. */
 typedef LIST(struct job) job_list;
 job_list wait_for_jobs(void);

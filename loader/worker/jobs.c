@@ -1,6 +1,5 @@
 #include "jobs.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,15 +22,6 @@ struct work {
   struct result result;        /* That job's. */
   bool strayed;                /* A result came that was not that job's. */
 };
-
-void send_failure(const char *format, ...) {
-  char cause[2048];
-  va_list arguments;
-  va_start(arguments, format);
-  vsnprintf(cause, sizeof cause, format, arguments);
-  va_end(arguments);
-  event_send((struct event){.kind = EVENT_BLAME}, cause, strlen(cause));
-}
 
 static void start_job(struct work *work) {
   work->result = NO_RESULT;

@@ -17,7 +17,4 @@ _Noreturn void work_on_jobs(const struct assignment *assignment, struct channel 
 bool run_grid(struct program *program, const char *kernel, struct launch launch,
               struct result *result, gputime_test_record *record, gputime_error *error);
 
-/* Fails the running job, for a cause that the device could not report itself. */
-__attribute__((format(printf, 1, 2))) void send_failure(const char *format, ...);
-
 #endif

@@ -164,8 +164,9 @@ static void serve_slot(struct mailbox *mailbox, int index) {
   struct desk *desk = &mailbox->desks[index];
   uint32_t state = state_of(slot), reply = 0;
   if (!state) return;
-  for (uint32_t i = 0; i < (state & ~GPUTIME_MORE) && i < GPUTIME_SLOT_WORDS; i++)
-    PUSH(desk->words, slot->words[i]);
+  size_t count = state & ~GPUTIME_MORE;
+  if (count > GPUTIME_SLOT_WORDS) count = GPUTIME_SLOT_WORDS;
+  APPEND(desk->words, slot->words, count);
   if (!(state & GPUTIME_MORE)) {
     reply = (uint32_t)answer(mailbox, &desk->words, index);
     desk->words.count = 0;

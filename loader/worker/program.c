@@ -100,7 +100,8 @@ static uint64_t copy_strings(struct program *program, char *const *list, uint64_
   LIST(uint64_t) pointers = {0};
   for (*count = 0; list[*count]; ++*count) {
     PUSH(pointers, bytes.count);
-    for (size_t i = 0, size = strlen(list[*count]); i <= size; i++) PUSH(bytes, list[*count][i]);
+    size_t size = strlen(list[*count]) + 1;
+    APPEND(bytes, list[*count], size);
   }
   uint64_t base = bytes.count ? module_allocate(&program->module, bytes.at, bytes.count) : 0;
   EACH (pointer, pointers) *pointer += base;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "events.h"
 #include "jobs.h"
 
 /* What is taken for the size of a cache that the device does not give. */

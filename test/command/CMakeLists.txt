@@ -27,6 +27,8 @@ if(GPUTIME_CUDA_INCLUDE)
   set_target_properties(busy_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 C_VISIBILITY_PRESET default)
 endif()
 
+host_test(selection_test.c)
+
 kit(test/command common.bash)
 file(GLOB scripts CONFIGURE_DEPENDS *_test.sh)
 foreach(script IN LISTS scripts)

@@ -120,6 +120,21 @@ test_a_folder_search_looks_for_headers_where_the_compiler_does() {
   warns 'a.c: could not be compiled'
 }
 
+test_a_folder_search_misses_no_test_for_want_of_a_flag() {
+  new_folder
+  mkdir include elsewhere
+  write_test include/near.h '#define CASE(suite) TEST(suite, Fails) { FAIL(); }'
+  cp include/near.h elsewhere/far.h
+  printf '#ifndef VIA\n#define VIA\n#include "far.h"\n#endif\n' >tests/via.h
+  for header in '<near.h>' '"far.h"' '"via.h"'; do
+    printf '#include %s\nCASE(Lost)\n' "$header" >tests/a.c
+    expect 125 gputime test tests
+    warns "(near|far).h' file not found" 'a.c: could not be compiled'
+  done
+  printf '#include "stdio.h"\n#ifdef _WIN32\n#include "windows.h"\n#endif\n#error host code\n' >tests/a.c
+  expect 0 gputime test --gtest_list_tests tests
+}
+
 test_a_folder_search_refuses_what_it_cannot_read() {
   new_folder && ln -s moved.c tests/sum.c
   refuses 'sum.c: No such file' gputime test tests

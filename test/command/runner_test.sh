@@ -129,6 +129,12 @@ device_filters_repeats_and_stops_early() {
   warns 'the filter "Nothing" matches no test'
 }
 
+test_a_run_of_no_rounds_says_so() {
+  expect 0 gputime test "$verdicts" --gtest_repeat=0
+  warns 'no test has run, because --gtest_repeat'
+  refuses 'repeat=0 runs no test' gputime test "$verdicts" --gtest_repeat=0 --gtest_fail_if_no_test_selected
+}
+
 test_shuffles_by_seed() {
   local orders=()
   for seed in 1 2 3 1; do

@@ -47,7 +47,7 @@ END
   done
   expect 1 gputime bench --gtest_filter=Last.Runs constructor destructor "$image"
   warns '^constructor.c:4: Failure' '^A constructor stopped: abort' '^destructor: Failure' '^A destructor stopped: abort'
-  counts '^Last.Runs' 2
+  counts '^Last.Runs@(destructor|/.*/benchmarks) ' 2
 }
 
 device_json_is_google_benchmarks() {
@@ -64,7 +64,7 @@ test_json_keeps_the_figures_from_before_an_error() {
   printf '\143' | dd of=foreign bs=1 seek=7 conv=notrunc status=none # No system has this OS ABI.
   expect 125 gputime bench --json --gtest_filter=Last.Runs "$image" foreign
   warns '^gputime: foreign: '
-  holds ../out '.benchmarks | map(select(.aggregate_name == "median").run_name) == ["Last.Runs"]'
+  holds ../out '.benchmarks | map(select(.aggregate_name == "median").run_name | sub("@/.*/"; "@")) == ["Last.Runs@benchmarks"]'
 }
 
 # Each iteration waits 50 us.

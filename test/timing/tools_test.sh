@@ -25,6 +25,14 @@ late         199        19900.000      100.000      198.000  a\x1B
     {track: "producer", name: "done", count: 1, total_ns: 0, median_ns: 0, p99_ns: 0}]}'
 }
 
+test_every_spelling_of_a_time_is_read_alike() {
+  for time in 12 12. 12.0 12.000 12.0004 1.2e1 '"12"' 0000000000000012 11.9996; do
+    echo "{\"ph\":\"X\",\"name\":\"a\",\"ts\":0,\"dur\":$time},"
+  done | sed '1s/^/[/; $s/$/{"ph":"X","name":"b","ts":0,"dur":0.05}]/' >trace.json
+  expect 0 gputime trace summary --json trace.json
+  holds ../out '.totals | map([.count, .total_ns, .p99_ns]) == [[9, 108000, 12000], [1, 50, 50]]'
+}
+
 test_spans_go_under_their_kernels() {
   expect 0 gputime trace merge "$spans" "$torch" -o both.json
   never_says .

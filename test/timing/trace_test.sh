@@ -117,6 +117,12 @@ test_odd_counters_give_the_same_trace() {
   done
 }
 
+test_main_and_the_tests_after_it_share_a_trace() {
+  printf '#include <gputime/test.h>\nTEST(A, B) {} int main(void) {}\n' >a.c
+  expect 0 gputime run --device cpu --trace trace.json a.c
+  holds trace.json 'names("test") == ["A.B"]' 'names("launch") | index("_start")'
+}
+
 test_each_rank_has_a_trace_of_its_own() {
   SLURM_LOCALID=0 SLURM_PROCID=1 SLURM_NTASKS=3 expect 0 gputime test --shard-by-rank --trace trace.json --gtest_filter='Spans.*' "$image"
   holds trace.1.json 'names("test") == ["Spans.Names"]'

@@ -4,7 +4,7 @@
 #define GPUTIME_DIGEST_H
 
 #include "scan.h"
-#include "table.h"
+#include "util/table.h"
 
 /* The spans of one name on one track. The track of any other event is its category. */
 struct total {

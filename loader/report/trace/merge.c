@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "file.h"
 #include "lib/trace/json.h"
@@ -193,16 +194,27 @@ static void put_all(struct merger *merger, size_t count) {
   fputs("}\n", merger->out);
 }
 
+/* Dies if any two of the paths lead to one file. */
+static void check_paths(const strings *paths, const char *output) {
+  struct table files = {0};
+  EACH (path, *paths) {
+    struct stat status;
+    if (stat(*path, &status) || !S_ISREG(status.st_mode)) continue;
+    if (is_same_file(*path, output)) die("%s: it is also an input; give -o another file", output);
+    char id[40];
+    snprintf(id, sizeof id, "%lx %lx", status.st_dev, status.st_ino);
+    if (table_has(&files, id)) die("%s: it is named twice; give it once", *path);
+    table_string(&files, id);
+  }
+  table_free(&files);
+}
+
 void merge_traces(const strings *paths, const char *output) {
   struct merger merger = {.inputs = need(calloc(paths->count, sizeof(struct input))),
                           .base_ns = INT64_MAX,
                           .next_number = FIRST_NEW_NUMBER};
-  for (size_t i = 0; i < paths->count; i++) {
-    const char *path = merger.inputs[i].path = paths->at[i];
-    if (is_same_file(path, output)) die("%s: it is also an input; give -o another file", output);
-    for (size_t j = 0; j < i; j++)
-      if (is_same_file(path, paths->at[j])) die("%s: it is named twice; give it once", path);
-  }
+  check_paths(paths, output);
+  for (size_t i = 0; i < paths->count; i++) merger.inputs[i].path = paths->at[i];
   survey(merger.inputs, paths->count);
   merger.out = create_trace_file(output, "-o");
   put_all(&merger, paths->count);

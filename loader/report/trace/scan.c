@@ -43,25 +43,37 @@ static bool skip(struct scanner *scanner, int byte) {
   return peek_word(scanner) == byte && ++scanner->at;
 }
 
-static void append(struct object *object, char byte) {
-  if (object->size == object->room)
-    object->text = need(realloc(object->text, object->room = 2 * object->room + 256));
-  object->text[object->size++] = byte;
-}
+static void append(struct object *object, char byte) { PUSH(object->text, byte); }
 
 /* The byte must have been peeked at. */
 static void copy_byte(struct scanner *scanner, struct object *to) { append(to, *scanner->at++); }
 
-/* From after its opening quote to the closing one, which is skipped. */
-static bool copy_string(struct scanner *scanner, struct object *to) {
-  for (bool escaped = false;; copy_byte(scanner, to)) {
-    int next = peek(scanner);
-    if (next <= 0) return false;
-    if (next == '"' && !escaped) return ++scanner->at;
-    escaped = next == '\\' && !escaped;
+/* Copies bytes for as long as they pass the test. Returns the first that does not, or EOF. */
+static inline int copy_while(struct scanner *scanner, struct object *to, bool (*test)(int byte)) {
+  int next;
+  while ((next = peek(scanner)) != EOF && test(next)) {
+    const char *start = scanner->at, *stop = start + 1;
+    while (stop < scanner->end && test((unsigned char)*stop)) stop++;
+    APPEND(to->text, start, (size_t)(stop - start));
+    scanner->at = stop;
   }
+  return next;
 }
 
+static bool is_plain_in_string(int byte) { return byte && byte != '"' && byte != '\\'; }
+
+/* Starts after the opening quote. It consumes the closing one, but does not copy it. */
+static bool copy_string(struct scanner *scanner, struct object *to) {
+  int next;
+  while ((next = copy_while(scanner, to, is_plain_in_string)) == '\\') {
+    copy_byte(scanner, to);
+    if (peek(scanner) <= 0) return false;
+    copy_byte(scanner, to);
+  }
+  return next == '"' && ++scanner->at;
+}
+
+/* Whether the byte can be part of a number, or of a word such as true or NaN. */
 static bool is_bare(int byte) { return isalnum(byte) || byte == '.' || byte == '-' || byte == '+'; }
 
 static bool copy_value(struct scanner *scanner, struct object *to) {
@@ -74,7 +86,7 @@ static bool copy_value(struct scanner *scanner, struct object *to) {
       if (!copy_string(scanner, to)) return false;
       append(to, '"');
     } else if (is_bare(next)) {
-      while (is_bare(peek(scanner))) copy_byte(scanner, to);
+      copy_while(scanner, to, is_bare);
     } else {
       if ((next == '{' || next == '[') && depth < DEEPEST)
         closers[depth++] = next == '{' ? '}' : ']';
@@ -90,14 +102,14 @@ static bool copy_value(struct scanner *scanner, struct object *to) {
 }
 
 static bool copy_key(struct scanner *scanner, struct object *to) {
-  PUSH(to->starts, to->size);
+  PUSH(to->starts, to->text.count);
   bool whole = skip(scanner, '"') && copy_string(scanner, to);
   append(to, 0);
   return whole && skip(scanner, ':');
 }
 
 static bool read_object(struct scanner *scanner, struct object *object) {
-  object->starts.count = object->size = 0;
+  object->starts.count = object->text.count = 0;
   if (!skip(scanner, '{')) return false;
   if (skip(scanner, '}')) return true;
   do
@@ -113,12 +125,12 @@ void split_object(struct object *object, const char *value) {
 
 void free_object(struct object *object) {
   free(object->starts.at);
-  free(object->text);
+  free(object->text.at);
   *object = (struct object){0};
 }
 
 const char *key_at(const struct object *object, size_t index) {
-  return object->text + object->starts.at[index];
+  return object->text.at + object->starts.at[index];
 }
 
 const char *value_at(const struct object *object, size_t index) {
@@ -136,9 +148,25 @@ bool has_string(const struct object *object, const char *key, const char *string
   return *value == '"' && !strcmp(after(value + 1, string) ?: "", "\"");
 }
 
+/* The usual form of a time: up to 15 digits, and perhaps a point and up to three more. Returns
+ * false for any other. It is many times faster than strtold(). */
+static bool read_plain_time(const char *at, int64_t *ns) {
+  const char *start = at;
+  int64_t sum = 0;
+  for (; isdigit((unsigned char)*at) && at - start < 15; at++) sum = 10 * sum + (*at - '0');
+  if (at == start) return false;
+  bool has_point = *at == '.';
+  at += has_point;
+  for (int i = 0; i < 3; i++)
+    sum = 10 * sum + (has_point && isdigit((unsigned char)*at) ? *at++ - '0' : 0);
+  if (!*at) *ns = sum;
+  return !*at;
+}
+
 /* A long double holds any 64-bit count of nanoseconds. Some writers put times in quotes. */
 bool time_of(const struct object *object, const char *key, int64_t *ns) {
   const char *value = value_of(object, key);
+  if (read_plain_time(value, ns)) return true;
   char *end;
   value += *value == '"';
   long double exact_ns = 1000 * strtold(value, &end);

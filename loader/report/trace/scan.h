@@ -8,10 +8,8 @@
 
 /* A JSON object, whose values stay JSON text. All zeros is an empty one. */
 struct object {
-  LIST(size_t)
-  starts; /* Where each key begins in `text`. It has no quotes, and its value follows. */
-  char *text;
-  size_t size, room;
+  LIST(char) text;     /* Each key without its quotes, then its value. A zero ends each. */
+  LIST(size_t) starts; /* Where each key begins in `text`. */
 };
 
 const char *key_at(const struct object *object, size_t index);

@@ -3,7 +3,7 @@
 #define GPUTIME_SURVEY_H
 
 #include "scan.h"
-#include "table.h"
+#include "util/table.h"
 
 struct kernel {
   int64_t start_ns, end_ns;

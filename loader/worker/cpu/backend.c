@@ -13,6 +13,7 @@
 #include "lib/peek.h"
 #include "lib/words.h"
 #include "sim.h"
+#include "util/table.h"
 
 struct cpu_device {
   struct device device;
@@ -23,7 +24,8 @@ struct cpu_device {
 
 struct module {
   void *library;
-  int file; /* Held open so that no other image gets its name. */
+  int file;           /* Held open so that no other image gets its name. */
+  struct table sizes; /* Of variables, by name. dladdr1() looks through every symbol to find one. */
 };
 
 static bool count_devices(int *count, gputime_error *error) {
@@ -106,6 +108,7 @@ static void unload(struct device *device, void *handle) {
   struct module *module = handle;
   if (module->library) dlclose(module->library);
   close(module->file);
+  table_free(&module->sizes);
   free(module);
 }
 
@@ -142,11 +145,12 @@ static void *find_kernel(struct device *device, void *module, const char *name,
 static void *find_variable(struct device *device, void *module, const char *name, size_t *size,
                            gputime_error *error) {
   void *address = find_kernel(device, module, name, error);
+  size_t *known = ENTRY(size_t, ((struct module *)module)->sizes, name, "");
   Dl_info info;
   const ElfW(Sym) *symbol = NULL;
-  *size = address && dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol
-              ? symbol->st_size
-              : 0;
+  if (!*known && address && dladdr1(address, &info, (void **)&symbol, RTLD_DL_SYMENT) && symbol)
+    *known = symbol->st_size;
+  *size = *known;
   return address;
 }
 
@@ -158,7 +162,9 @@ static bool launch_kernel(struct device *device, const struct launch *launch,
 
 static bool wait_for_kernel(struct device *device, uint64_t timeout_ns, gputime_error *error) {
   struct cpu_device *cpu = (struct cpu_device *)device;
-  return !cpu->lanes || lanes_wait(cpu->lanes, timeout_ns, &cpu->times, error);
+  if (cpu->lanes && !lanes_wait(cpu->lanes, timeout_ns, &cpu->times, error)) return false;
+  cpu->lanes = NULL;
+  return true;
 }
 
 static bool kernel_times(struct device *device, uint64_t *start_ns, uint64_t *end_ns,

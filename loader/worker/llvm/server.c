@@ -50,7 +50,7 @@ static const char *const REFUSED[] = {[4] = "fwrite to a file",
 
 static void push_text(words *letter, struct bytes text) {
   PUSH(*letter, text.size);
-  for (size_t i = 0; i <= text.size / 8; i++) PUSH(*letter, ((uint64_t *)text.at)[i]);
+  APPEND(*letter, text.at, text.size / 8 + 1);
 }
 
 /* LLVM does not say which thread calls, so lines are kept whole by lane. */
