@@ -1,4 +1,4 @@
-/* `gputime cc`. */
+/* `gputime cc`: takes our two flags out of the arguments, and hands the rest to cc/. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,8 @@ static bool is_compiled(const struct file_start *start) {
   return after(start->bytes, "\177ELF") || after(start->bytes, "BC\xc0\xde");
 }
 
-/* In `gputime cc -o *.c`, the first source would be taken for the output. */
+/* Dies if the output would overwrite a file of the user's. After `gputime cc -o *.c`, for one, the
+ * first source is taken for the output. */
 static void check_cc_output(const char *output, const strings *arguments) {
   bool gives_text = false;
   EACH (word, *arguments) {
@@ -28,7 +29,7 @@ static void check_cc_output(const char *output, const strings *arguments) {
     check_output(output, &(struct output_kind){"an image or an object", "-o", is_compiled});
 }
 
-/* All but two flags belong to the compiler, so getopt is of no use here. */
+/* getopt is of no use here, because every flag but --target and -o belongs to the compiler. */
 int command_cc(int argc, char **argv) {
   static strings given, arguments;
   for (int i = 1; i < argc; i++) add_argument(&given, argv[i]);

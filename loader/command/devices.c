@@ -1,3 +1,4 @@
+/* Asks a short-lived worker, the scout, which devices there are. */
 #include "devices.h"
 
 #include <string.h>
@@ -9,8 +10,8 @@
 #include "worker/worker.h"
 
 struct sighting {
-  const char *target;
-  int count;
+  const char *target; /* Of the chosen device. */
+  int count;          /* How many devices there are of its kind. */
 };
 
 static void hear_scout(void *sighting, const struct event *event, const char *said) {
@@ -19,6 +20,7 @@ static void hear_scout(void *sighting, const struct event *event, const char *sa
   *(struct sighting *)sighting = (struct sighting){WORD("%s", said), event->status};
 }
 
+/* Dies if the device cannot be opened. */
 static struct sighting scout(struct device_choice choice) {
   struct sighting sighting = {0};
   int turn = choice.backend == &cpu_backend ? -1 : wait_for_turn(&(struct device_choice){0});
@@ -42,7 +44,8 @@ void settle_ordinal(struct options *options) {
     find_target(&best);
     choice->backend = best.backend;
   }
-  /* A scheduler names a GPU, and the CPU stands in for any. There may be more ranks than GPUs. */
+  /* On the CPU, the GPU number that a scheduler gave is ignored. There may be more ranks than GPUs,
+   * so those wrap round. */
   if (choice->backend == &cpu_backend)
     choice->ordinal = 0;
   else if (options->ordinal_from == ORDINAL_FROM_RANK)

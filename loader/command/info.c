@@ -55,7 +55,8 @@ static void print(const char *id, const struct device *device, const gputime_inf
   printf("  skew seen        %s\n", format_duration(info->skew_ns).text);
 }
 
-/* Prints the device, or adds it to `list`. */
+/* Measures the device's clock. Adds the result to the JSON array `list`, or prints it if that is
+ * NULL. */
 static bool show(const struct device_choice *choice, json_t *list, gputime_error *error) {
   struct device *device = open_chosen_device(choice, error);
   gputime_clock *clock = device ? clock_open_device(device, &choice->clock, error) : NULL;

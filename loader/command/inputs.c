@@ -1,3 +1,4 @@
+/* Searches folders, compiles sources and reads images. */
 #include "inputs.h"
 
 #include <stdlib.h>
@@ -12,15 +13,17 @@
 #include "util/process.h"
 #include "util/signals.h"
 
+/* A file that was named, or found in a folder. */
 struct input {
-  const char *path, *target, *compiled;
-  const char *folder; /* The one in which it was found, or NULL if it was named. */
-  bool kept;          /* It is among the images. */
+  const char *path;
+  const char *target, *compiled; /* For a source: what it is built for, and its scratch image. */
+  const char *folder;            /* The one in which it was found, or NULL if it was named. */
+  bool is_used;                  /* It was named, or it has tests; so it is among the images. */
 };
 
 struct inputs {
   LIST(struct input) list;
-  LIST(struct input *) sources;
+  LIST(struct input *) sources; /* Those of `list` that need compiling. */
   const strings *flags;
 };
 
@@ -29,13 +32,14 @@ static bool compile_input(void *context, size_t i) {
   const struct input *input = inputs->sources.at[i];
   strings arguments = {0};
   add_list(&arguments, inputs->flags);
+  /* A name that starts with - or @ would be taken for an option or a response file. */
   ADD(arguments, strchr("-@", *input->path) ? WORD("./%s", input->path) : input->path);
   bool ok = compile(input->target, input->compiled, &arguments);
   free((void *)arguments.at);
   return ok;
 }
 
-/* Listing needs no GPU, and so takes any target that the language has. */
+/* A listing runs nothing, so any target that the source's language can be built for will do. */
 static const char *target_for_listing(const char *path, const struct backend *chosen) {
   enum language language = language_of(path);
   return target_of_backend(language == LANGUAGE_CUDA  ? &cuda_backend
@@ -48,7 +52,8 @@ static void compile_sources(struct inputs *inputs, struct options *options) {
   const char *target = options->target;
   EACH (input, inputs->list) {
     if (!language_of(input->path)) continue;
-    free(read_file(input->path, &(size_t){0})); /* Before we trouble a driver. */
+    /* Report a missing source now, before the slow start of a driver. */
+    free(read_file(input->path, &(size_t){0}));
     if (!target && !options->plan.list) {
       settle_ordinal(options);
       target = find_target(&options->device);
@@ -75,8 +80,8 @@ static void read_input(images *all, struct input *input, struct options *options
   bool ok = image_parse(&image, input->path, code, &error);
   if (!ok && (!input->folder || error.status != GPUTIME_NOT_FOUND))
     die("%s: %s", input->path, error.message);
-  input->kept = !input->folder || image_tests(&image, options->plan.benchmarks)->count;
-  if (!input->kept) {
+  input->is_used = !input->folder || image_tests(&image, options->plan.benchmarks)->count;
+  if (!input->is_used) {
     image_free(&image);
     return;
   }
@@ -92,7 +97,7 @@ static void read_input(images *all, struct input *input, struct options *options
 
 static void check_folder(const struct inputs *inputs, const char *folder, bool benchmarks) {
   EACH (input, inputs->list)
-    if (input->folder == folder && input->kept) return;
+    if (input->folder == folder && input->is_used) return;
   die("%s: no %s were found there; name sources or images that use %s()", folder,
       benchmarks ? "benchmarks" : "tests", benchmarks ? "BENCH" : "TEST");
 }

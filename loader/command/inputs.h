@@ -4,8 +4,9 @@
 
 #include "options.h"
 
-/* Reads or compiles each of `paths`, and with `folders` searches those for tests. Chooses the
- * device if the flags did not. Dies on bad input. */
+/* Returns an image for each of `paths`, compiling those that are sources. With `folders`, a path
+ * may be a folder, which is searched for tests. Completes options->device if the flags left it
+ * open. Dies on bad input. */
 images load_inputs(struct options *options, const strings *paths, bool folders);
 
 #endif

@@ -1,3 +1,4 @@
+/* Reads flags, flag files and their environment variables, from one table. */
 #include "options.h"
 
 #include <ctype.h>
@@ -29,7 +30,8 @@ enum id {
   ALSO_DISABLED,
   CFLAG,
   TARGET,
-  /* A rerun of one test repeats the flags above, and not these. */
+  /* The command that the console prints for running a failed test again repeats the flags above,
+   * and not those below. */
   HELP,
   JSON,
   COLD,
@@ -54,9 +56,9 @@ enum id {
 
 static const struct flag {
   const char *name;
-  int has_value;
+  int has_value; /* As getopt_long() has it. */
   enum id id;
-  unsigned commands;
+  unsigned commands; /* The set of `enum command` that take it. */
 } FLAGS[] = {
     {"blocks", required_argument, BLOCKS_X, RUN | TEST | BENCH},
     {"blocks-x", required_argument, BLOCKS_X, RUN | TEST | BENCH},
@@ -87,7 +89,7 @@ static const struct flag {
     {"gtest_color", required_argument, COLOR, RUN | TEST},
     {"gtest_fail_fast", optional_argument, FAIL_FAST, RUN | TEST},
     {"gtest_filter", required_argument, FILTER, RUN | TEST | BENCH},
-    {"gtest_flagfile", required_argument, IGNORED, RUN}, /* See with_flag_files(). */
+    {"gtest_flagfile", required_argument, IGNORED, RUN}, /* Read by with_flag_files(). */
     {"gtest_list_tests", optional_argument, LIST_TESTS, RUN | TEST | BENCH},
     {"gtest_output", required_argument, OUTPUT, RUN | TEST},
     {"gtest_random_seed", required_argument, SEED, RUN | TEST},
@@ -122,12 +124,14 @@ static const struct {
 
 static bool wants_color(void) { return is_terminal(STDOUT_FILENO) && !variable("NO_COLOR"); }
 
-/* Tools that read googletest's output pass certain flags, and wait for "(N ms)". */
-static void suspect_a_tool(struct console_settings *console) {
+/* Editors that parse googletest's output pass certain flags, and understand a time only as "(N
+ * ms)". So on seeing such a flag we print that form, unless stdout is a terminal. */
+static void format_for_editors(struct console_settings *console) {
   if (console->times == TIMES_FINE && !isatty(STDOUT_FILENO)) console->times = TIMES_WHOLE_MS;
 }
 
-/* As googletest has it: any other number wraps into the range, and 0 leaves the choice to us. */
+/* As in googletest, a number outside the range of seeds wraps into it, and 0 means that we
+ * choose. */
 static uint64_t seed_of(const char *flag, const char *value, uint64_t otherwise) {
   uint32_t seed = (uint32_t)parse_integer(flag, value, INT32_MIN, INT32_MAX);
   return seed ? (seed - 1) % LARGEST_SEED + 1 : otherwise;
@@ -139,7 +143,8 @@ static const char *lower_case(const char *word) {
   return keep(copy);
 }
 
-/* `flag` is how the user named it. */
+/* Applies one flag. `flag` is the name that the user gave, of a flag or a variable, for messages.
+ * `value` is NULL if there was none. */
 static void apply(struct options *options, enum id id, const char *flag, const char *value) {
   struct plan_settings *plan = &options->plan;
   struct console_settings *console = &options->console;
@@ -173,7 +178,7 @@ static void apply(struct options *options, enum id id, const char *flag, const c
   case BRIEF: console->brief = parse_switch(flag, value); break;
   case COLOR:
     console->color = strcasecmp(value, "auto") ? parse_switch(flag, value) : wants_color();
-    if (*flag == '-') suspect_a_tool(console);
+    if (*flag == '-') format_for_editors(console);
     break;
   case FAIL_FAST: plan->fail_fast = parse_switch(flag, value); break;
   case FILTER: plan->filter = value; break;
@@ -186,13 +191,14 @@ static void apply(struct options *options, enum id id, const char *flag, const c
   case SEED: plan->seed = seed_of(flag, value, plan->seed); break;
   case REPEAT: plan->repeat = parse_integer(flag, value, INT32_MIN, INT32_MAX); break;
   case SHUFFLE: plan->shuffle = parse_switch(flag, value); break;
-  case FROM_A_TOOL: suspect_a_tool(console); break;
+  case FROM_A_TOOL: format_for_editors(console); break;
   case STREAM: note("%s: results are not streamed; --gtest_output writes them", flag); break;
   case IGNORED: break;
   }
 }
 
-/* GTEST_FILTER stands in for --gtest_filter, and so on. With `only_output`, it cannot die. */
+/* Applies Bazel's variables, and GTEST_FILTER as --gtest_filter and so on. With `only_output` it
+ * reads just those that name the report, which cannot fail. */
 static void apply_environment(struct options *options, bool only_output) {
   for (size_t i = 0; i < COUNT_OF(BAZEL_VARIABLES); i++) {
     const char *name = BAZEL_VARIABLES[i].name, *value = variable(name);
@@ -211,15 +217,16 @@ static void apply_environment(struct options *options, bool only_output) {
 static void add_flag_file(strings *words, const char *path) {
   char *rest = skip_bom((char *)keep(read_file(path, &(size_t){0})));
   for (char *line; (line = strsep(&rest, "\r\n"));) {
-    line += strspn(line, " \t"); /* With a space after it, a filter would match nothing. */
+    /* Trim both ends: with a space after it, a filter would match nothing. */
+    line += strspn(line, " \t");
     for (char *end = line + strlen(line); end > line && isblank(end[-1]);) *--end = 0;
     if (*line && *line != '-') die("%s: \"%s\" is no flag; give one on each line", path, line);
     if (*line) PUSH(*words, line);
   }
 }
 
-/* The arguments, with each --gtest_flagfile replaced by the flags in it. A program's own arguments
- * are not ours to change. */
+/* The arguments, with each --gtest_flagfile replaced by the flags in it. Those of `run` stay as
+ * they are, since they may be the program's own. The list lasts until the next call. */
 static strings with_flag_files(enum command command, int argc, char **argv) {
   static strings words;
   words.count = 0;
@@ -233,7 +240,8 @@ static strings with_flag_files(enum command command, int argc, char **argv) {
   return words;
 }
 
-/* Learns where the report goes before anything else can be found wrong. */
+/* Finds the flags that name the report, ahead of the real parsing. If that dies of a bad flag, the
+ * report can then say so. */
 static void find_output(struct options *options, const char *const *words, size_t count) {
   for (size_t i = 0; i < count; i++) {
     if (after(words[i], "--gtest_output=")) apply(options, OUTPUT, "", strchr(words[i], '=') + 1);

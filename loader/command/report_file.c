@@ -1,3 +1,4 @@
+/* Names the report's file, and writes it however the command ends. */
 #include "report_file.h"
 
 #include <stdlib.h>
@@ -11,12 +12,13 @@
 static struct {
   const struct options *options;
   struct plan *plan;
-  const char *path;
+  const char *path; /* NULL until it has been opened. */
   bool xml;
   bool busy; /* The report is being opened or written, so a die() must not write it again. */
 } report;
 
-/* The first operand's own name, even if it is "." or ends in a slash. */
+/* What to call a report that goes in a folder: the first operand's file name. For "." or "tests/"
+ * that is the folder's own name. */
 static const char *name_of_run(const struct options *options) {
   char *real = options->operands.count ? realpath(options->operands.at[0], NULL) : NULL;
   const char *name = real ? basename(keep(real)) : "";
@@ -24,7 +26,8 @@ static const char *name_of_run(const struct options *options) {
   return *name && *name != '.' ? name : "test_detail";
 }
 
-/* From "xml", "xml:FILE" or "xml:FOLDER/", and the same for json. */
+/* The report's path, from "xml", "xml:FILE" or "xml:FOLDER/", or the same with json. Also sets
+ * report.xml. */
 static const char *name_report(const struct options *options) {
   size_t length = strcspn(options->output, ":");
   const char *kind = WORD("%.*s", (int)length, options->output);
@@ -57,7 +60,7 @@ void report_file_close(void) {
 
 static void close_early(const char *cause) {
   if (report.busy) return;
-  /* An interrupt during a test has already failed that test. */
+  /* An interrupt during a test has failed that test, so the report needs no error as well. */
   if (!interrupted || !report.plan->failed) plan_set_error(report.plan, cause);
   report_file_close();
 }

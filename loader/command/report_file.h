@@ -1,4 +1,4 @@
-/* The file of --gtest_output: its name, and that it never says less than the exit status does. */
+/* The file of --gtest_output. Whenever the exit status tells of a failure, so does this file. */
 #ifndef GPUTIME_REPORT_FILE_H
 #define GPUTIME_REPORT_FILE_H
 

@@ -1,4 +1,5 @@
-/* `gputime run`, `gputime test` and `gputime bench`. */
+/* `gputime run`, `gputime test` and `gputime bench`: each joins the inputs, a worker and the
+ * reports. */
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,7 +18,7 @@
 #include "util/signals.h"
 #include "worker/worker.h"
 
-/* All last as long as the process. */
+/* These are static because the report reads them if the command dies. */
 static struct options options;
 static images all;
 static struct plan plan;
@@ -45,6 +46,7 @@ static void tell_of_tests(const struct plan *running, const struct news *news) {
   timeline_hear(running, news);
 }
 
+/* Lists or runs the tests of `all`, and returns the exit status. */
 static int test_images(void) {
   EACH (image, all)
     if (!image->tests.count)
@@ -107,6 +109,7 @@ int command_bench(int argc, char **argv) {
   return plan_status(&plan);
 }
 
+/* Prints a program's events, and works out its exit status in `context`. */
 static void hear_program(void *context, const struct event *event, const char *text) {
   int *status = context;
   switch (event->kind) {
@@ -146,7 +149,8 @@ static int run_program(void) {
   return status;
 }
 
-/* Reads the first `argc` words again, as `gputime test` would, and runs the image's tests. */
+/* For `gputime run` on an image that has tests: parses the first `argc` words again as `gputime
+ * test` would, and runs the tests. */
 static int test_instead(int argc, char **argv) {
   static struct options as_program;
   as_program = options;
@@ -161,7 +165,8 @@ static int test_instead(int argc, char **argv) {
   return test_images();
 }
 
-/* As CMAKE_CROSSCOMPILING_EMULATOR, this is handed test images too, with googletest's flags. */
+/* CTest runs every image through this command when it is CMAKE_CROSSCOMPILING_EMULATOR. So it must
+ * also run images of tests, and take googletest's flags for them. */
 int command_run(int argc, char **argv) {
   report_file_guard(&options, &plan);
   parse_options(&options, RUN, argc, argv);

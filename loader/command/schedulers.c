@@ -1,3 +1,4 @@
+/* Reads the variables in which schedulers give a process its share of the tests, and its GPU. */
 #include "schedulers.h"
 
 #include <stdlib.h>
@@ -6,8 +7,9 @@
 #include "util/files.h"
 #include "values.h"
 
-/* Each lists the variables that may hold a value, the best first. One launcher may run inside
- * another's job, and Slurm is the outermost. */
+/* The variables in which each launcher gives the rank, the number of ranks, and the rank within
+ * this machine. Where there are several names, the first that is set counts. Slurm comes last
+ * because the others often run inside one of its jobs. */
 #define ALTERNATIVES 4
 static const struct launcher {
   const char *rank, *size[ALTERNATIVES], *local_rank[ALTERNATIVES];
@@ -35,15 +37,17 @@ static uint64_t number_in(const char *name, int64_t least, int64_t most) {
   return (uint64_t)parse_integer(name, variable(name), least, most);
 }
 
-/* Splits the current shard further, so that ranks and GTEST_TOTAL_SHARDS combine. */
+/* Takes the shard that two variables name, out of the shard that the plan already has. So ranks and
+ * GTEST_TOTAL_SHARDS can be combined. */
 static void take_shard(struct plan_settings *plan, const char *index_name, const char *count_name) {
   uint64_t count = number_in(count_name, 1, INT32_MAX);
   plan->shard += plan->shards * number_in(index_name, 0, (int64_t)count - 1);
   plan->shards *= count;
 }
 
-/* sbatch and salloc tell their one shell that it is rank 0 of all the tasks. Only srun's tasks
- * belong to a step with an ordinary number; Slurm's special ones are just below 2^32. */
+/* Whether we were started by a Slurm job's script itself, and not by srun. sbatch and salloc tell
+ * that one shell that it is rank 0 of all the job's tasks. It has no step number, or one of Slurm's
+ * special ones just below 2^32. */
 static bool is_slurms_own_shell(void) {
   const char *step = variable("SLURM_STEP_ID") ?: variable("SLURM_STEPID");
   bool in_step = step ? strtoull(step, NULL, 10) <= INT32_MAX : !!variable("SLURM_STEP_NUM_TASKS");

@@ -4,10 +4,12 @@
 
 #include "options.h"
 
-/* Takes the shard and the GPU from whoever started us. */
+/* Sets the plan's shard and the device's ordinal from the environment. A number in --device wins.
+ * Dies if the variables make no sense. */
 void follow_scheduler(struct options *options);
 
-/* With --shard-by-rank, "r.xml" becomes "r.RANK.xml". */
+/* With --shard-by-rank, "r.xml" becomes "r.RANK.xml". Otherwise, or if it is NULL, the path is
+ * returned as it is. */
 const char *path_for_rank(const struct options *options, const char *path);
 
 #endif

@@ -1,3 +1,4 @@
+/* Walks a folder, and judges each file by its name, its first bytes or what it includes. */
 #include "search.h"
 
 #include <errno.h>
@@ -52,7 +53,8 @@ static void follow_include(struct walk *walk, const char *includer, char *name, 
   free(system_path);
 }
 
-/* Any other flag is kept whole, as it may be the value of the one before it. */
+/* The folders that the flags and the environment add to the compiler's search for headers. Every
+ * other flag is listed as if it were a folder too, since it may be the value in "-I" "FOLDER". */
 static strings header_folders(const strings *flags) {
   static const char *const OPTIONS[] = {"-I", "-isystem", "-iquote", "-idirafter",
                                         "--include-directory="};
@@ -118,8 +120,9 @@ static bool may_hold_tests(const char *path, const strings *flags) {
   return walk.may_reach_ours || ((looks_like_one || walk.lacks_header) && !walk.reaches_others);
 }
 
-/* Whether the name could be a test's: all that there is to go by if a file is empty or unreadable.
- * An image has no extension, or the one that our CMake package gives. */
+/* Whether the name could be that of a test's source or image. It is all that there is to go by if a
+ * file is empty or unreadable. An image has no extension, or the one that our CMake package
+ * gives. */
 static bool has_name_of_test(const char *path) {
   return language_of(path) || IS_ONE_OF(extension_of(path), "", ".image") ||
          (strcasestr(basename(path), "test") &&

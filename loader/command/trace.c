@@ -1,4 +1,4 @@
-/* gputime trace summary, and gputime trace merge. */
+/* `gputime trace`: parses the arguments of `summary` and `merge`. */
 #include <stdlib.h>
 #include <string.h>
 

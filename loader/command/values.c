@@ -1,3 +1,4 @@
+/* Parses numbers, switches, sizes, devices and the settings of --sim. */
 #include "values.h"
 
 #include <ctype.h>

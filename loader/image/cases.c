@@ -1,3 +1,4 @@
+/* Expands each TYPED_TEST and TEST_P into one test for each type or value. */
 #include "cases.h"
 
 #include <stdlib.h>
@@ -14,7 +15,8 @@ static bool read_count(const struct symbol *symbol, uint32_t *count, gputime_err
               after(symbol->name, GPUTIME_CASES_PREFIX), *count, MOST_CASES);
 }
 
-/* `pattern` has a # for each one's number. */
+/* Adds as many copies of `test` as the variable `counter` says. Each is named `pattern`, with its
+ * number in place of the #. */
 static bool add_cases(test_list *all, struct test test, const char *pattern,
                       const struct symbol *counter, gputime_error *error) {
   uint32_t count = 0;
@@ -29,17 +31,20 @@ static bool add_cases(test_list *all, struct test test, const char *pattern,
   return true;
 }
 
-/* The prefix of an instantiation, if the symbol is the chooser of one for this test's suite. */
+/* Each INSTANTIATE_TEST_SUITE_P(Prefix, Suite, ...) leaves a "chooser" kernel, whose name ends in
+ * Suite$Prefix. If the symbol is one of those and `test` is a TEST_P of that suite, returns the
+ * prefix. Otherwise NULL. */
 static const char *prefix_for(const struct symbol *symbol, const struct test *test) {
   const char *id = after(symbol->name, GPUTIME_CHOOSER_PREFIX);
   size_t length = (size_t)test->suite_length;
-  /* A compiler may add symbols of its own, named after a kernel. */
+  /* The last check leaves out symbols that a compiler has named after the kernel. */
   return id && ends_with(test->name, "/#") && !strncmp(id, test->name, length) &&
                  id[length] == '$' && !strpbrk(id + length + 1, ".$")
              ? id + length + 1
              : NULL;
 }
 
+/* Adds a TEST_P's cases, for each instantiation of its suite. */
 static bool add_instances(test_list *all, const struct image *image, struct test test,
                           gputime_error *error) {
   size_t before = all->count;
@@ -58,6 +63,7 @@ static bool add_instances(test_list *all, const struct image *image, struct test
               test.suite_length, test.name);
 }
 
+/* Fails if some instantiation has no TEST_P to go with it. */
 static bool check_choosers(const struct image *image, gputime_error *error) {
   EACH (symbol, image->symbols) {
     const char *id = after(symbol->name, GPUTIME_CHOOSER_PREFIX);

@@ -1,3 +1,5 @@
+/* Compares an image's descriptor with this loader's, and works out which services the image
+ * uses. */
 #include "descriptor.h"
 
 #include <string.h>
@@ -6,6 +8,8 @@
 
 static const gputime_descriptor OURS = GPUTIME_DESCRIPTOR;
 
+/* A service is something that the loader supplies through a variable. An image uses those whose
+ * variables its link has kept. */
 static const struct {
   enum gputime_need need;
   const char *symbol;
@@ -30,7 +34,8 @@ static bool refuse(gputime_error *error, const char *why) {
               why);
 }
 
-/* An image that has no descriptor is some other toolchain's only if nothing in it is ours. */
+/* Refuses an image that has a service of another version. With no descriptor, an image is taken for
+ * another toolchain's, unless it has symbols of ours: it is then from an older gputime. */
 static bool check_symbols(const struct image *image, bool described, gputime_error *error) {
   EACH (symbol, image->symbols) {
     if (is_of_other_version(symbol->name)) return refuse(error, WORD("it has %s", symbol->name));
@@ -42,7 +47,8 @@ static bool check_symbols(const struct image *image, bool described, gputime_err
 
 static bool check_size(const char *type, uint32_t theirs, uint32_t ours, bool grows,
                        gputime_error *error) {
-  /* A size of 0 is from before there was such a struct, so the image makes no use of it. */
+  /* An older image may have a shorter struct if that only `grows` at its end. A size of 0 means
+   * that the image is older than the struct, and does not use it. */
   return theirs == ours || !theirs || (grows && theirs < ours) ||
          refuse(error, WORD("its %s has %u bytes, not %u", type, theirs, ours));
 }

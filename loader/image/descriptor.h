@@ -4,13 +4,16 @@
 
 #include "image.h"
 
-/* Fills in image->descriptor from the image's symbols, or says why it must be compiled again. */
+/* Fills in image->descriptor from the image's symbols. Fails, with the reason, if the image must be
+ * compiled again. */
 bool read_descriptor(struct image *image, gputime_error *error);
 
-/* Writes image->descriptor, needs and all, into the image's own code. */
+/* Writes image->descriptor back into image->code, so that the file that `gputime cc` saves lists
+ * the services that it uses. */
 void stamp_descriptor(struct image *image);
 
-/* Whether a symbol is that of a service, but in another version than ours. */
+/* Whether a symbol is a service's variable with another version suffix than ours, such as
+ * __gputime_mailbox_v1. */
 bool is_of_other_version(const char *symbol);
 
 #endif

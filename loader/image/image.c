@@ -1,3 +1,4 @@
+/* Checks an ELF file and reads its symbols, with libelf. */
 #include "image.h"
 
 #include <gelf.h>
@@ -24,7 +25,8 @@ static bool within(const struct image *image, uint64_t offset, uint64_t size) {
   return offset <= image->code.size && size <= image->code.size - offset;
 }
 
-/* Drivers take an image without its size, so all that it points to must be there. */
+/* Whether every table, segment and section lies inside the file. A driver is not told an image's
+ * size, and would read past the end of a truncated one. */
 static bool is_whole(const struct image *image, Elf *elf, const GElf_Ehdr *header) {
   size_t sections;
   if (elf_getshdrnum(elf, &sections) || !sections ||
@@ -45,6 +47,7 @@ static bool is_whole(const struct image *image, Elf *elf, const GElf_Ehdr *heade
   return true;
 }
 
+/* The symbol's initial contents, or NULL if the file does not hold them. */
 static const char *bytes_of(const struct image *image, Elf *elf, const GElf_Sym *symbol,
                             size_t section_index) {
   GElf_Shdr section;
@@ -65,6 +68,7 @@ static int by_name(const void *a, const void *b) {
   return strcmp(((const struct symbol *)a)->name, ((const struct symbol *)b)->name);
 }
 
+/* Returns false if the table is damaged. A file with no table gets no symbols. */
 static bool read_symbols(struct image *image, Elf *elf) {
   GElf_Shdr section, strings;
   Elf_Data *indices = elf_getdata(find_section(elf, SHT_SYMTAB_SHNDX, &section), NULL);
@@ -157,14 +161,15 @@ bool image_parse(struct image *image, const char *path, struct code code, gputim
   elf_end(elf);
   if (!ok) return false;
 
-  /* A host program's _start is an entry point, not a kernel. */
+  /* An ordinary host program has a _start too, but no _begin. */
   bool is_program = image_symbol(image, "_start") &&
                     (image->backend != &cpu_backend || image_symbol(image, "_begin"));
   if (!is_program && !has_test_lists(image))
     return fail(error, GPUTIME_NOT_FOUND,
                 "it has no _start kernel and no tests, so it is foreign or stripped; " REBUILD);
   if (read_descriptor(image, error)) return read_tests(image, error);
-  /* A search for tests passes over a program that has none, even one that could not be run. */
+  /* A program with no tests is of no interest to a folder search, even if it could not be run. This
+   * status tells the search to pass over it. */
   if (error && !has_test_lists(image)) error->status = GPUTIME_NOT_FOUND;
   return false;
 }

@@ -1,3 +1,4 @@
+/* Reads an image's lists of tests and benchmarks, and puts them in order. */
 #include "tests.h"
 
 #include <stdlib.h>
@@ -5,13 +6,14 @@
 
 #include "cases.h"
 
-/* Takes one string off the front of a list. */
+/* Returns the string at `*at` and steps past it, or returns NULL if no zero comes before `end`. */
 static const char *take(const char **at, const char *end) {
   const char *string = *at, *zero = memchr(string, 0, (size_t)(end - string));
   if (zero) *at = zero + 1;
   return zero ? string : NULL;
 }
 
+/* Adds the tests of one kernel's list. Returns false if the list is damaged. */
 static bool read_list(test_list *found, const struct symbol *list, const char *kernel_id,
                       size_t options_size) {
   struct test test = {.kernel_id = kernel_id};
@@ -35,8 +37,10 @@ static int by_place(const void *left, const void *right) {
   const struct test *a = left, *b = right;
   if (a->suite_rank != b->suite_rank) return a->suite_rank < b->suite_rank ? -1 : 1;
   int order = strcmp(a->file, b->file);
+  /* The values of one BENCH_SWEEP share a line. Each one's kernel_id extends the one before, so
+   * this keeps them as written. */
   if (!order && a->options.swept && b->options.swept && a->line == b->line)
-    return strcmp(a->kernel_id, b->kernel_id); /* That of each value is longer than the last. */
+    return strcmp(a->kernel_id, b->kernel_id);
   return order                ? order
          : a->line != b->line ? (a->line < b->line ? -1 : 1)
                               : strverscmp(a->name, b->name);

@@ -1,3 +1,4 @@
+/* Prints each benchmark's figures as rows of a table, or gathers them as JSON. */
 #include "bench_output.h"
 
 #include <jansson.h>
@@ -16,11 +17,12 @@ static struct {
   strings names; /* What to call each of the plan's entries. */
   int name_width;
   bool json;
-  json_t *report;
-  bool shows_progress, line_in_use; /* On stderr. */
+  json_t *report; /* With --json, once the device is known. */
+  /* There is to be a line of progress on stderr; it is there now. */
+  bool shows_progress, line_in_use;
 } output;
 
-/* A benchmark's figures, and what they are of. */
+/* One benchmark's samples, with all that is needed to print them. */
 struct figures {
   const struct entry *entry;
   const char *name;
@@ -79,7 +81,8 @@ static void table_add(const struct figures *figures) {
   print_rates(figures);
 }
 
-/* A name that is not UTF-8 is left out. */
+/* The JSON report, with no benchmarks yet. A host, path or device name that is not valid UTF-8 is
+ * left out. */
 static json_t *report_start(const char *device, const char *path) {
   char date[32], host[256] = "";
   strftime(date, sizeof date, "%FT%T+00:00", gmtime(&(time_t){time(NULL)}));
@@ -90,7 +93,8 @@ static json_t *report_start(const char *device, const char *path) {
                         "json_schema_version", 1, "benchmarks"));
 }
 
-/* A rate of nothing, or one that is not finite, is left out. */
+/* `count` per second. Returns NULL, which leaves the field out, if the count is 0 or the rate is
+ * not finite. */
 static json_t *rate_of(double count, double ns) {
   return count > 0 ? json_real(1e9 * count / ns) : NULL;
 }
@@ -103,7 +107,9 @@ static json_t *rates_of(const struct figures *figures, double ns) {
                    rate_of(options->bytes / (double)figures->measured.peak_bytes_per_s, ns));
 }
 
-/* Takes over `own`. The comparison tools need both of their times; the rest are user counters. */
+/* Adds a row to the report: `own`, which the report then owns, filled out from `common`. Google
+ * Benchmark's tools need both real_time and cpu_time, and take fields that they do not know for
+ * user counters. */
 static void add_run(json_t *common, json_t *own, double ns, double cycles, double hz) {
   json_object_update_missing(own, common);
   json_object_update_new(own, json_pack("{sf sf so* so*}", "real_time", ns, "cpu_time", ns,
@@ -157,7 +163,8 @@ static void show_figures(const struct plan *plan, const char *bytes) {
   }
 }
 
-/* The line is cleared before anything else is printed, and is cut off rather than wrapped. */
+/* Rewrites the line of progress. Wrapping is turned off for it, because clear_progress() can erase
+ * only one row of the terminal. */
 static void show_progress(const struct plan *plan, int samples) {
   if (!output.shows_progress) return;
   fflush(stdout);
@@ -171,8 +178,7 @@ static void clear_progress(void) {
   output.line_in_use = false;
 }
 
-/* A name that several inputs have becomes NAME@INPUT, or comparison tools would pool the samples.
- */
+/* A name that several inputs have becomes NAME@INPUT, or compare.py would pool their samples. */
 static void name_entries(const struct plan *plan) {
   struct table uses = {0};
   EACH (entry, plan->entries) ++*ENTRY(size_t, uses, entry->job.test->name, "");
@@ -193,6 +199,7 @@ void bench_output_open(const struct plan *plan, bool json) {
     if ((int)strlen(*name) > output.name_width) output.name_width = (int)strlen(*name);
 }
 
+/* The device's output all goes to stderr, which leaves stdout to the results. */
 static void show_event(const struct plan *plan, struct event event, const char *text) {
   event.stream = GPUTIME_STDERR;
   if (event.kind == EVENT_SAMPLED)

@@ -5,10 +5,12 @@
 
 #include "supervisor/blame.h"
 
+/* Call this before the plan runs, and give carry_out() the listener. */
 void bench_output_open(const struct plan *plan, bool json);
 listener bench_output_hear;
 
-/* Prints the JSON, with whatever figures came before an error. */
+/* Call this after the run. It prints the JSON, which after an error holds the benchmarks that came
+ * before it. */
 void bench_output_close(const struct plan *plan);
 
 #endif

@@ -1,3 +1,4 @@
+/* Prints a run of tests as it goes, line for line as googletest does. */
 #include "console.h"
 
 #include <errno.h>
@@ -17,15 +18,15 @@ enum color { RED = 31, GREEN, YELLOW };
 
 static struct {
   const struct console_settings *settings;
-  bool progress; /* Whether to show it. */
-  bool mid_line; /* The device's output has left a line open. */
-  bool progress_shown;
-  size_t suite_start, suite_end;
+  bool progress;       /* Keep a line such as "test 3 of 9" at the foot of the terminal. */
+  bool mid_line;       /* The device's last output did not end in a newline. */
+  bool progress_shown; /* That line of progress is on the screen now. */
+  size_t suite_start, suite_end; /* The running suite's range of entries. */
   struct tally suite, round;
   struct slow {
     const char *name;
     uint64_t ns;
-  } slowest[SLOWEST_SHOWN];
+  } slowest[SLOWEST_SHOWN]; /* Of this round, the slowest first. */
 } console;
 
 static const char *plural(size_t count) { return count == 1 ? "" : "s"; }
@@ -35,14 +36,14 @@ static void erase_progress(void) {
   console.progress_shown = false;
 }
 
-/* Makes way for whole lines of our own. */
+/* Puts the cursor at the start of an empty line. */
 static void start_line(void) {
   erase_progress();
   if (console.mid_line) putchar('\n');
   console.mid_line = false;
 }
 
-/* What ends a line that has a time: " (96 ns)", or with `suffix` " (96 ns total)". */
+/* The end of a line that has a time: " (96 ns)", or with a suffix " (96 ns total)". */
 struct time_text {
   char text[64];
 };
@@ -51,12 +52,14 @@ static struct time_text timed(uint64_t ns, const char *suffix) {
   struct time_text result = {""};
   if (console.settings->times == TIMES_FINE)
     snprintf(result.text, sizeof result.text, " (%s%s)", format_duration(ns).text, suffix);
-  if (console.settings->times == TIMES_WHOLE_MS) /* googletest too gives 0 for what did not run. */
+  /* An unknown time is 0 ms here, since the tools need a number. */
+  if (console.settings->times == TIMES_WHOLE_MS)
     snprintf(result.text, sizeof result.text, " (%llu ms%s)", ns == GPUTIME_UNKNOWN ? 0 : ns / MS,
              suffix);
   return result;
 }
 
+/* Prints "[tag] " and the rest as one line. */
 __attribute__((format(printf, 3, 4))) static void line(enum color color, const char *tag,
                                                        const char *format, ...) {
   start_line();
@@ -190,6 +193,7 @@ static void list_verdicts(const struct plan *plan, enum verdict verdict, enum co
     if (entry->verdict == verdict) line(color, tag, "%s", entry->job.test->name);
 }
 
+/* Prints a space and the word, quoted if a shell would otherwise change it. */
 static void print_shell_word(const char *word) {
   static const char SAFE[] =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
@@ -225,7 +229,7 @@ static void end_round(const struct plan *plan, uint64_t wall_ns) {
   list_verdicts(plan, SKIPPED, GREEN, "  SKIPPED ");
   if (left) line(YELLOW, "  NOT RUN ", "%zu test%s.", left, plural(left));
   list_verdicts(plan, FAILED, RED, "  FAILED  ");
-  if (plan->stray_failures.count)
+  if (plan->outside_failures.count)
     line(RED, "  FAILED  ", "A constructor or a destructor; see above.");
   if (verdicts[FAILED])
     printf("\n%2zu FAILED TEST%s\n", verdicts[FAILED], verdicts[FAILED] == 1 ? "" : "S");

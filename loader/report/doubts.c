@@ -1,14 +1,17 @@
+/* Checks a benchmark's samples for signs that they mislead. */
 #include "doubts.h"
 
 #include <math.h>
 
 #include "summary.h"
 
-/* One reading of the speed is good to 0.5%, and a card changes it in steps of about 1%. */
+/* Shares of the processor's speed that are worth a note. One reading of the speed is good to 0.5%,
+ * and a card changes it in steps of about 1%. */
 #define MOVED 0.015
 #define HELD_BACK 0.03
 
-/* A reading that was interrupted can be far out, so it takes a tenth of them. */
+/* A single reading can be far out if it was interrupted, so a tenth of them must differ from the
+ * median. */
 char *clock_moved(const struct measurement *measured) {
   double median_hz = summarize(measured->hz, measured->samples).of[MEDIAN];
   double least_hz = median_hz, most_hz = median_hz;

@@ -4,8 +4,10 @@
 
 #include "event.h"
 
-/* Each gives a new string, or NULL if there is nothing to say. */
+/* Each returns a note, which the caller frees, or NULL if there is nothing to say. */
 typedef char *doubt(const struct measurement *measured);
-doubt clock_moved, clock_held_back, body_too_short;
+doubt clock_moved;     /* The processor's speed changed between samples. */
+doubt clock_held_back; /* It ran well below its top speed. */
+doubt body_too_short;  /* Most of the time is that of starting the grid. */
 
 #endif

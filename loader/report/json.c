@@ -1,9 +1,11 @@
+/* Writes a test report as googletest's JSON, with Jansson. */
 #include <jansson.h>
 
 #include "notation.h"
 #include "util/util.h"
 
-/* googletest's names for the list that a node is in, and for its text. */
+/* For each kind of node: the key of the array that holds such nodes, and the key of a node's
+ * text. */
 static const struct {
   const char *list, *text;
 } KEYS[] = {
@@ -11,12 +13,12 @@ static const struct {
     [NODE_TEST] = {"testsuite", "output"},
     [NODE_FAILURE] = {"failures", "failure"},
     [NODE_SKIP] = {"skipped", "message"},
-    [NODE_ERROR] = {"failures", "failure"}, /* Its readers know of nothing worse. */
+    [NODE_ERROR] = {"failures", "failure"}, /* googletest's JSON has no errors, only failures. */
 };
 
 static struct {
   FILE *file;
-  json_t *open[NODE_FAILURE + 1]; /* From the run inwards. */
+  json_t *open[NODE_FAILURE + 1]; /* The nodes that are open, the outermost first. */
   int depth;
 } report;
 

@@ -1,3 +1,4 @@
+/* Walks a plan's results, and hands the nodes and fields of its report to a notation. */
 #include "report.h"
 
 #include <stdlib.h>
@@ -7,10 +8,11 @@
 #include "util/files.h"
 
 /* googletest's name for the suite of what went wrong outside any test. */
-#define STRAY_SUITE "NonTestSuiteFailure"
+#define OUTSIDE_SUITE "NonTestSuiteFailure"
 
 static const struct notation *out;
 
+/* These three pass text on with any bytes that are not valid in it spelt as \xNN. */
 static void set_bytes(const char *key, const char *bytes, size_t size) {
   char *value = escaped_copy(bytes, size, ESCAPE_TEXT);
   out->string(key, value);
@@ -76,8 +78,9 @@ static void add_outcome(const struct outcome *outcome) {
   if (outcome->verdict != NOT_RUN) set_time(outcome->result.elapsed.ns);
   if (outcome->failures_unseen) out->count("more_failures", outcome->failures_unseen);
 
-  /* Readers go by the elements: a failed test needs a failure and no skip, even if none was sent.
-   */
+  /* Programs that read reports judge a test by its child elements. So a failed test must have a
+   * failure element and no skip, and a skipped one a skip element, even if the device sent no
+   * record. */
   bool explained = outcome->verdict == PASSED;
   EACH (kept, outcome->failures) {
     if (outcome->verdict == FAILED && kept->failure.check == GPUTIME_CHECK_SKIP) continue;
@@ -125,26 +128,27 @@ static void add_suite(const struct plan *plan, size_t first, size_t end) {
   out->close(NODE_SUITE, NULL);
 }
 
-static void open_stray_test(const char *name) {
+static void open_outside_test(const char *name) {
   out->open(NODE_TEST);
   out->string("name", name);
-  out->string("classname", STRAY_SUITE);
+  out->string("classname", OUTSIDE_SUITE);
   out->keyword("status", "RUN");
   out->keyword("result", "COMPLETED");
 }
 
-static void add_stray_suite(const struct plan *plan) {
+/* Failures outside any test, and the run's error, are reported as tests of a made-up suite. */
+static void add_outside_suite(const struct plan *plan) {
   out->open(NODE_SUITE);
-  out->string("name", STRAY_SUITE);
-  set_counts(&(struct tally){{[FAILED] = plan->stray_failures.count != 0}, GPUTIME_UNKNOWN},
+  out->string("name", OUTSIDE_SUITE);
+  set_counts(&(struct tally){{[FAILED] = plan->outside_failures.count != 0}, GPUTIME_UNKNOWN},
              plan->error);
-  if (plan->stray_failures.count) {
-    open_stray_test("");
-    EACH (kept, plan->stray_failures) add_failure(&kept->failure);
+  if (plan->outside_failures.count) {
+    open_outside_test("");
+    EACH (kept, plan->outside_failures) add_failure(&kept->failure);
     out->close(NODE_TEST, NULL);
   }
   if (plan->error) {
-    open_stray_test("error");
+    open_outside_test("error");
     out->open(NODE_ERROR);
     out->string("type", "");
     close_with(NODE_ERROR, plan->error, strlen(plan->error));
@@ -157,7 +161,7 @@ static void add_run(const struct plan *plan) {
   char timestamp[32];
   strftime(timestamp, sizeof timestamp, "%FT%TZ", gmtime(&plan->started));
   struct tally tally = tally_of(plan, 0, plan->entries.count);
-  if (plan->stray_failures.count) tally_add(&tally, FAILED, 0);
+  if (plan->outside_failures.count) tally_add(&tally, FAILED, 0);
 
   out->open(NODE_RUN);
   out->string("name", "AllTests");
@@ -168,18 +172,18 @@ static void add_run(const struct plan *plan) {
   if (plan->settings->shuffle) out->count("random_seed", plan_seed(plan));
   for (size_t first = 0, end; first < plan->entries.count; first = end)
     add_suite(plan, first, end = plan_suite_end(plan, first));
-  if (plan->stray_failures.count || plan->error) add_stray_suite(plan);
+  if (plan->outside_failures.count || plan->error) add_outside_suite(plan);
   out->close(NODE_RUN, NULL);
 }
 
-/* Ours or googletest's, in either notation. */
+/* Whether a file is a test report, ours or googletest's, in XML or JSON. */
 static bool is_report(const struct file_start *start) {
   return strchr("<{", *start->bytes) && strstr(start->bytes, "\"AllTests\"");
 }
 
 void claim_report(const char *path) {
   check_output(path, &(struct output_kind){"a test report", "--gtest_output", is_report});
-  /* To open a pipe and close it again would send its reader away. */
+  /* A named pipe's reader would see the end of the file if we opened and closed it now. */
   if (!is_pipe(path)) fclose(create_file(path));
 }
 

@@ -1,3 +1,4 @@
+/* Works out the median, the spread and the other statistics of some samples. */
 #include "summary.h"
 
 #include <math.h>
@@ -21,7 +22,7 @@ struct summary summarize(const double *values, size_t count) {
   double stddev = n > 1 ? sqrt(squares / (double)(n - 1)) : 0;
   return (struct summary){{[MEDIAN] = (known[(n - 1) / 2] + known[n / 2]) / 2,
                            [MINIMUM] = known[0],
-                           [P95] = known[(95 * n + 99) / 100 - 1], /* The nearest rank. */
+                           [P95] = known[(95 * n + 99) / 100 - 1], /* By the nearest-rank method. */
                            [MEAN] = mean,
                            [STDDEV] = stddev,
                            [SPREAD] = mean > 0 ? stddev / mean : 0}};

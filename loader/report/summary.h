@@ -4,14 +4,15 @@
 
 #include "event.h"
 
+/* SPREAD is the standard deviation as a share of the mean. STATISTICS is their number. */
 enum statistic { MEDIAN, MINIMUM, P95, MEAN, STDDEV, SPREAD, STATISTICS };
 
-/* SPREAD is the standard deviation as a share of the mean. */
 struct summary {
-  double of[STATISTICS];
+  double of[STATISTICS]; /* By enum statistic. */
 };
 
-/* Unknown values are NaN, and are left out. If half or more are, all statistics are NaN too. */
+/* Takes at most MOST_SAMPLES values. Those that are NaN are unknown, and are left out. If half or
+ * more are, every statistic is NaN too. */
 struct summary summarize(const double *values, size_t count);
 
 #endif

@@ -1,3 +1,4 @@
+/* Writes the workers' spans and launches, and the tests around them, to a trace as they come. */
 #include "timeline.h"
 
 #include <errno.h>
@@ -13,10 +14,10 @@
 static struct {
   const char *path; /* NULL unless it is open. */
   struct trace trace;
-  gputime_trace_totals totals;
+  gputime_trace_totals totals; /* Over all launches so far. */
 } timeline;
 
-/* Leaves a whole file, whatever ends the run. */
+/* Ends the JSON properly if the command dies or is interrupted. */
 static void finish_early(const char *cause) {
   (void)cause;
   if (!timeline.path) return;
@@ -52,6 +53,7 @@ void timeline_close(void) {
          timeline.trace.open);
 }
 
+/* Unpacks the text of an EVENT_SPANS. */
 static void add_spans(const char *at, const char *end) {
   for (gputime_record record; at < end; at = strchr(record.track, 0) + 1) {
     memcpy(&record, at, sizeof record);
@@ -92,7 +94,8 @@ static void add_test(const char *name, const struct outcome *outcome, uint64_t s
   bool timed = result->finished && result->elapsed.ns != GPUTIME_UNKNOWN;
   char *arguments = text(timed ? "\"verdict\":\"%s\",\"body_ns\":%lu" : "\"verdict\":\"%s\"",
                          VERDICTS[outcome->verdict], result->elapsed.ns);
-  /* A test that stopped its worker has only the times at which we heard of it. */
+  /* A test that killed its worker has no times from it, so those at which we heard of its start and
+   * end stand in. */
   trace_event(&timeline.trace, TEST_ROW, "test", name, result->sent_ns ?: start_ns,
               result->back_ns ?: now_ns(), arguments);
   free(arguments);

@@ -1,3 +1,4 @@
+/* Writes a test report as googletest's XML, with libxml2. */
 #include <ctype.h>
 #include <dlfcn.h>
 #include <libxml/xmlwriter.h>
@@ -26,8 +27,9 @@ static struct {
 
 static xmlTextWriterPtr writer;
 
-/* libxml2 is opened only now that the last worker has gone. It brings in ICU and a libstdc++, which
- * would slow every start and take the place of the one that a vendor's runtime comes with. */
+/* libxml2 is loaded only here, after the last worker has gone. It brings in ICU and a libstdc++. To
+ * link them would slow every start, and that libstdc++ would displace the one that a vendor's
+ * runtime comes with. */
 static void start(FILE *file) {
   void *library = dlopen(GPUTIME_LIBXML2, RTLD_NOW);
   if (!library) die("%s; install libxml2, or ask for a JSON report", dlerror());
@@ -63,7 +65,7 @@ static void set_count(const char *key, uint64_t value) {
 static void close_node(enum node node, const char *text) {
   if (text && node == NODE_TEST) {
     xml.xmlTextWriterWriteElement(writer, BAD_CAST "system-out", BAD_CAST text);
-  } else if (text) { /* Some readers show the one, and some the other. */
+  } else if (text) { /* Some readers show the attribute, and some the element's text. */
     set_string("message", text);
     xml.xmlTextWriterWriteString(writer, BAD_CAST text);
   }

@@ -1,3 +1,4 @@
+/* Turns a worker's events into verdicts and news, and replaces a worker that dies. */
 #include "blame.h"
 
 #include <stdlib.h>
@@ -9,24 +10,26 @@
 #include "util/signals.h"
 #include "watch.h"
 
-/* An outcome keeps at least this much of the end of what was printed. The listener hears it all. */
+/* The report gets at least this much of the end of a failed test's output. The console gets all of
+ * it. */
 #define OUTPUT_KEPT (64 << 10)
 
-/* A destructor that fails does so in every round, and there may be no end to those. */
-#define MOST_STRAY_FAILURES 100
+/* The most failures outside tests that are kept. A destructor that fails does so in every round,
+ * and a run may repeat for ever. */
+#define MOST_OUTSIDE_FAILURES 100
 
 struct run {
   struct plan *plan;
   listener *tell;
   struct supervision supervision;
-  bool in_round, done;
+  bool in_round, done; /* A round has begun and not ended; no more rounds will begin. */
   uint64_t round_start_ns;
 
   /* What the worker last said that it was doing. */
   enum step step;
   const struct image *image;
 
-  /* Of the running entry. */
+  /* The running entry's start, and what has been heard of it so far. */
   uint64_t start_ns;
   struct outcome outcome;
 };
@@ -43,8 +46,8 @@ static bool must_stop(const struct run *run) {
   return run->plan->error || interrupted || (run->plan->failed && run->plan->settings->fail_fast);
 }
 
-/* Ends the round if nothing in it is left to run. */
-static void settle_round(struct run *run) {
+/* Ends the round if nothing in it is left to run, and decides whether another follows. */
+static void end_round_if_over(struct run *run) {
   if (run->in_round && (must_stop(run) || run->plan->next == run->plan->entries.count)) {
     announce(run, (struct news){NEWS_ROUND_END, run->round_start_ns});
     run->in_round = false;
@@ -53,10 +56,12 @@ static void settle_round(struct run *run) {
   run->done |= must_stop(run);
 }
 
-/* Gives a waiting worker what is left of this round, or the next one. An empty list ends it. */
+/* Sends a waiting worker what is left of this round, or else the next round. If the run is over,
+ * the list is empty and the worker finishes. */
 static void give_work(struct run *run) {
   const struct plan *plan = run->plan;
-  for (settle_round(run); !run->in_round && !run->done; settle_round(run)) start_round(run);
+  for (end_round_if_over(run); !run->in_round && !run->done; end_round_if_over(run))
+    start_round(run);
   LIST(struct job) jobs = {0};
   for (size_t i = plan->next; !run->done && i < plan->entries.count; i++)
     PUSH(jobs, plan->entries.at[i].job);
@@ -64,13 +69,14 @@ static void give_work(struct run *run) {
   free(jobs.at);
 }
 
-/* A failure that the host found. It takes over `cause`. */
+/* Makes the record of a failure that the host found. The record then owns `cause`. */
 static struct kept_failure host_failure(const char *file, unsigned line, char *cause) {
   return (struct kept_failure){
       {GPUTIME_CHECK_HOST, file, line, .thread = ONLY_THREAD, .message = cause}, cause};
 }
 
-/* Counts it against the running entry, or if there is none against the whole run. */
+/* Counts a failure or a skip against the running entry. If none is running, it fails the whole
+ * run. */
 static void add_failure(struct run *run, struct kept_failure kept) {
   if (run->step != STEP_RUNNING && kept.failure.check == GPUTIME_CHECK_SKIP) {
     kept.failure.check = GPUTIME_CHECK_HOST;
@@ -80,8 +86,8 @@ static void add_failure(struct run *run, struct kept_failure kept) {
   run->plan->failed |= run->step != STEP_RUNNING;
   if (run->step == STEP_RUNNING)
     PUSH(run->outcome.failures, kept);
-  else if (run->plan->stray_failures.count < MOST_STRAY_FAILURES)
-    PUSH(run->plan->stray_failures, kept);
+  else if (run->plan->outside_failures.count < MOST_OUTSIDE_FAILURES)
+    PUSH(run->plan->outside_failures, kept);
   else
     free(kept.storage);
 }
@@ -91,6 +97,7 @@ static void fail_entry(struct run *run, const char *cause) {
   add_failure(run, host_failure(test->file, test->line, need(strdup(cause))));
 }
 
+/* Old output is dropped in large pieces, so that each byte is moved only once. */
 static void keep_output(struct outcome *outcome, const char *text, size_t size) {
   if (outcome->output.count > 2 * OUTPUT_KEPT) {
     memmove(outcome->output.at, outcome->output.at + outcome->output.count - OUTPUT_KEPT,
@@ -108,7 +115,8 @@ static void start_entry(struct run *run, uint64_t start_ns) {
 }
 
 static void end_entry(struct run *run, struct result result) {
-  /* A stray store can wipe the device's counts, so what was heard counts too. */
+  /* A bad store in the test can wipe the device's counts, so the failures and skips that arrived as
+   * events count too. */
   uint64_t failures = 0;
   EACH (kept, run->outcome.failures) failures += kept->failure.check != GPUTIME_CHECK_SKIP;
   bool skipped = result.skips || run->outcome.failures.count > failures;
@@ -126,6 +134,7 @@ static void end_entry(struct run *run, struct result result) {
     free(outcome->output.at);
     outcome->output = (__typeof__(outcome->output)){0};
   }
+  /* The entry keeps its first failed outcome, or else its latest. */
   bool replaces = entry->outcome.verdict != FAILED;
   outcome_free(replaces ? &entry->outcome : outcome);
   if (replaces) entry->outcome = *outcome;
@@ -134,7 +143,8 @@ static void end_entry(struct run *run, struct result result) {
   run->step = STEP_TIDYING;
 }
 
-/* The worker has died. Blames whatever it was doing. */
+/* The worker has died. Fails whatever it was doing: a test, all the tests of an image whose
+ * constructor it was in, or else the run. */
 static void blame(struct run *run, const struct event *event, const char *cause) {
   struct plan *plan = run->plan;
   const char *who = run->step == STEP_RUNNING
@@ -168,13 +178,16 @@ static void blame(struct run *run, const struct event *event, const char *cause)
   free(reason);
 }
 
-/* Whether an event about a job fits the plan. One that does not must give no verdict. */
+/* Whether an event that starts or ends a job is about the plan's next one, and comes at the right
+ * step. On the CPU target a test can overwrite the worker's memory, and no verdict may come of
+ * that. */
 static bool is_expected(const struct run *run, const struct event *event) {
-  bool ends = event->kind == EVENT_RESULT || event->kind == EVENT_BLAME;
+  bool ends = event->kind == EVENT_RESULT || event->kind == EVENT_HOST_FAILURE;
   if (!ends && (event->kind != EVENT_STEP || event->step != STEP_RUNNING)) return true;
   const struct plan *plan = run->plan;
   return ends == (run->step == STEP_RUNNING) && plan->next < plan->entries.count &&
-         (event->kind == EVENT_BLAME || event->job.test == plan->entries.at[plan->next].job.test);
+         (event->kind == EVENT_HOST_FAILURE ||
+          event->job.test == plan->entries.at[plan->next].job.test);
 }
 
 static void handle(void *context, const struct event *event, const char *text) {
@@ -195,7 +208,7 @@ static void handle(void *context, const struct event *event, const char *text) {
     if (event->step == STEP_RUNNING) start_entry(run, event->sent_ns);
     break;
   case EVENT_FAILURE: add_failure(run, keep_failure(event, text)); break;
-  case EVENT_BLAME: fail_entry(run, text); break;
+  case EVENT_HOST_FAILURE: fail_entry(run, text); break;
   case EVENT_RESULT: end_entry(run, event->result); break;
   case EVENT_FINISHED: break;
   case EVENT_ERROR: plan_set_error(plan, text); break;
@@ -217,8 +230,9 @@ void carry_out(struct plan *plan, worker_main *work, const struct assignment *as
   for (run.done = !plan->settings->repeat || interrupted; !run.done;) {
     run.step = STEP_OPENING;
     supervise(&run.supervision);
-    /* A worker that died on a round's last test needs no successor to end the round. */
-    settle_round(&run);
+    /* If the worker died in a round's last test, end the round here. A new worker is then started
+     * only if another round follows. */
+    end_round_if_over(&run);
   }
   outcome_free(&run.outcome);
 }

@@ -1,3 +1,4 @@
+/* Chooses and orders the entries of a run, and keeps their outcomes. */
 #include "plan.h"
 
 #include <stdlib.h>
@@ -19,7 +20,8 @@ static int by_keys(const void *left, const void *right) {
   return memcmp(a->keys, b->keys, sizeof a->keys) ?: (a->id > b->id) - (a->id < b->id);
 }
 
-/* An image's tests stay together, so that it is loaded once; and a suite's, as in googletest. */
+/* Sorts by seeded hashes. An image's tests stay together, so that it is loaded only once. So do a
+ * suite's, as in googletest. */
 static void shuffle(struct plan *plan) {
   if (!plan->settings->shuffle || plan->settings->list || !plan->entries.count) return;
   EACH (entry, plan->entries) {

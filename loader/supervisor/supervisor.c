@@ -1,3 +1,4 @@
+/* Forks a worker, and hands its events to a handler on the calling thread. */
 #include "supervisor.h"
 
 #include <errno.h>
@@ -13,58 +14,62 @@
 #include "util/signals.h"
 #include "watch.h"
 
-struct hearing {
+struct receiver {
   const struct supervision *supervision;
   struct lines lines;
-  size_t skipped; /* Bytes of output that were dropped, and that no note has told of yet. */
-  /* The worker's last event waits here until the watch has finished, as its handler may exit. */
+  size_t skipped; /* Bytes of output that were dropped, and are yet to be reported. */
+  /* The worker's last event is held here until the watch's thread has been joined, because the
+   * handler may exit the process on it. */
   struct event last;
-  char *last_text; /* NULL until then. */
+  char *last_text; /* NULL until that event has come. */
 };
 
-static void deliver(struct hearing *hearing, const struct event *event, const char *text) {
+/* Passes an event on. Output goes by way of `lines`, whose unfinished lines are sent out whenever a
+ * step ends. */
+static void deliver(struct receiver *receiver, const struct event *event, const char *text) {
   if (event->kind == EVENT_OUTPUT || event->kind == EVENT_FLUSH) {
-    lines_add(&hearing->lines, event, text);
+    lines_add(&receiver->lines, event, text);
     return;
   }
   if (event->kind == EVENT_STEP || event->kind == EVENT_RESULT || event->kind >= EVENT_FINISHED)
-    lines_flush(&hearing->lines);
-  hearing->supervision->handle(hearing->supervision->context, event, text);
+    lines_flush(&receiver->lines);
+  receiver->supervision->handle(receiver->supervision->context, event, text);
 }
 
-static void note_skipped(struct hearing *hearing) {
+static void note_skipped(struct receiver *receiver) {
   char *line = text("%zu bytes of output are left out here: they were still waiting to be read "
                     "when their writer timed out",
-                    hearing->skipped);
-  hearing->skipped = 0;
-  deliver(hearing, &(struct event){.kind = EVENT_NOTE, .size = strlen(line)}, line);
+                    receiver->skipped);
+  receiver->skipped = 0;
+  deliver(receiver, &(struct event){.kind = EVENT_NOTE, .size = strlen(line)}, line);
   free(line);
 }
 
-static void deliver_parcel(struct hearing *hearing, struct parcel *parcel) {
-  if (hearing->skipped && !parcel->is_surplus) note_skipped(hearing);
+static void deliver_parcel(struct receiver *receiver, struct parcel *parcel) {
+  if (receiver->skipped && !parcel->drops_output) note_skipped(receiver);
   struct event event;
-  for (char *at = parcel->bytes; at < parcel->bytes + parcel->size && !hearing->last_text;
+  for (char *at = parcel->bytes; at < parcel->bytes + parcel->size && !receiver->last_text;
        at += sizeof event + event.size) {
     memcpy(&event, at, sizeof event);
     char *text = at + sizeof event, next = text[event.size];
     text[event.size] = 0;
-    /* The step that ran late keeps the blame, even if it ended before it could be stopped. */
+    /* A step that outlasted its limit has timed out, even if it ended before the worker could be
+     * killed. So of later events, only output and traces count. */
     bool counts = !parcel->is_late || event.kind == EVENT_OUTPUT || event.kind == EVENT_SPANS ||
                   event.kind == EVENT_LAUNCH;
-    if (parcel->is_surplus && event.kind == EVENT_OUTPUT)
-      hearing->skipped += event.size;
+    if (parcel->drops_output && event.kind == EVENT_OUTPUT)
+      receiver->skipped += event.size;
     else if (counts && event.kind >= EVENT_FINISHED)
-      hearing->last = event, hearing->last_text = need(strdup(text));
+      receiver->last = event, receiver->last_text = need(strdup(text));
     else if (counts)
-      deliver(hearing, &event, text);
+      deliver(receiver, &event, text);
     text[event.size] = next;
   }
   fflush(stdout);
 }
 
 /* Makes up the last event of a worker that died without sending one. */
-static void deliver_end(struct hearing *hearing, struct watch_end end, int wait_status) {
+static void deliver_end(struct receiver *receiver, struct watch_end end, int wait_status) {
   struct event event = {.kind = EVENT_ERROR, .sent_ns = end.ns};
   const char *cause = "the worker ended unexpectedly";
   if (interrupted) {
@@ -75,7 +80,7 @@ static void deliver_end(struct hearing *hearing, struct watch_end end, int wait_
     event.kind = EVENT_CRASHED, cause = strsignal(WTERMSIG(wait_status));
   }
   event.size = strlen(cause);
-  deliver(hearing, &event, cause);
+  deliver(receiver, &event, cause);
 }
 
 void supervise(struct supervision *supervision) {
@@ -90,7 +95,7 @@ void supervise(struct supervision *supervision) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != supervisor) _exit(0);
     ignore_interrupts();
-    signal(LAST_CALL, SIG_DFL);
+    signal(SEND_SPANS_SIGNAL, SIG_DFL);
     supervision->work(supervision->assignment, (struct channel){events[1], jobs[1]});
     abort();
   }
@@ -98,20 +103,20 @@ void supervise(struct supervision *supervision) {
   close(jobs[1]);
   supervision->jobs_fd = jobs[0];
 
-  struct hearing hearing = {supervision, {supervision->handle, supervision->context}};
+  struct receiver receiver = {supervision, {supervision->handle, supervision->context}};
   struct watch *watch =
       watch_start(worker, events[0], supervision->timeout_ns, supervision->assignment->traced);
   for (struct parcel *parcel; (parcel = watch_next(watch)); free(parcel))
-    deliver_parcel(&hearing, parcel);
+    deliver_parcel(&receiver, parcel);
   struct watch_end end = watch_finish(watch);
-  if (hearing.last_text) deliver(&hearing, &hearing.last, hearing.last_text);
+  if (receiver.last_text) deliver(&receiver, &receiver.last, receiver.last_text);
 
   int status = 0;
   while (waitpid(worker, &status, 0) < 0 && errno == EINTR) continue;
   close(events[0]);
   close(jobs[0]);
-  if (!hearing.last_text) deliver_end(&hearing, end, status);
-  free(hearing.last_text);
+  if (!receiver.last_text) deliver_end(&receiver, end, status);
+  free(receiver.last_text);
 }
 
 /* If this fails the worker is dead or about to be stopped, and its last event will say so. */

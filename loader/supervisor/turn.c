@@ -1,3 +1,4 @@
+/* Limits the processes on each GPU, with file locks. */
 #include "turn.h"
 
 #include <errno.h>
@@ -10,7 +11,8 @@
 #include "util/signals.h"
 #include "util/table.h"
 
-/* Drivers have hung under 64 processes at once, and more than a few only queue for the GPU. */
+/* How many processes may use one GPU at once. Drivers have hung under 64, and more than a few gain
+ * nothing, as they only queue for it. */
 #define TURNS 4
 
 /* Looks up a GPU's number in a list such as "2,0,GPU-abc", where a repeated entry counts once.
@@ -44,8 +46,9 @@ char *machine_wide_name(const struct device_choice *choice) {
   return name;
 }
 
-/* A turn is a lock on one byte of /dev/null. Every user may take one, nothing is left behind, and
- * it goes when its holder dies. */
+/* A turn is a lock on one byte of /dev/null, at an offset that is a hash of the GPU's name. Every
+ * user may lock that file, nothing is left on disk, and a lock goes when its holder dies. Where
+ * locks do not work, the run goes ahead without a turn. */
 int wait_for_turn(const struct device_choice *choice) {
   if (choice->backend && !choice->backend->visible_variable) return -1;
   char *name = machine_wide_name(choice);

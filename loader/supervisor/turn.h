@@ -1,13 +1,15 @@
-/* Taking turns on a GPU. */
+/* Taking turns on a GPU with the machine's other gputime processes. */
 #ifndef GPUTIME_TURN_H
 #define GPUTIME_TURN_H
 
 #include "event.h"
 
-/* Waits until few enough other processes are using the device, or for an interrupt. With no back
- * end chosen, the turn is one at looking for devices. Returns what end_turn() takes; a turn also
- * ends with its process. */
+/* Waits until few enough other processes are using the device, or for an interrupt. The CPU needs
+ * no wait. Processes that have chosen no back end, and are about to look for devices, queue only
+ * among themselves. Returns a handle for end_turn(). */
 int wait_for_turn(const struct device_choice *choice);
+
+/* Lets another process in. A turn also ends with its process. */
 void end_turn(int turn);
 
 /* A new string that is the same in each process that means this GPU, whichever others the process

@@ -1,3 +1,5 @@
+/* The thread that reads a worker's events into a queue, and kills the worker if it takes too
+ * long. */
 #include "watch.h"
 
 #include <errno.h>
@@ -12,50 +14,53 @@
 #include "lib/now.h"
 #include "util/signals.h"
 
-/* The least limits for the loader's own work, and for constructors and destructors: their kernel is
- * an image's first, which a driver may be slow to start. */
-#define OWN_WORK_NS (60 * SECOND)
+/* However short --timeout is, the loader's own steps get at least the first of these, and
+ * constructors and destructors the second. Constructors run in an image's first kernel, which a
+ * driver may be slow to start. */
+#define LOADER_STEP_NS (60 * SECOND)
 #define FIRST_KERNEL_NS SECOND
 
-/* The thread looks up this often. A much longer gap means that the process was stopped, as by
- * Ctrl-Z, and counts as only LONGEST_GAP_NS. */
-#define LOOK_MS 10
+/* The thread checks the time limit this often. If far longer has passed between two checks, the
+ * process was stopped, as by Ctrl-Z, and the worker is charged only LONGEST_GAP_NS for it. */
+#define POLL_MS 10
 #define LONGEST_GAP_NS (100 * MS)
 
-/* So many events of each list are read at once. A short list that repeats waits for our answer
- * after every round, and any pause would slow it. */
+/* receive() starts to pause between reads only after this many events of one list of jobs. Under
+ * --gtest_repeat the worker waits for us after each round, so pauses would slow a short list. */
 #define SHORT_LIST_EVENTS 32
 
-/* With this much unread, the worker is made to wait and its clock stands still. */
+/* With this many bytes queued, the thread stops reading: the worker blocks, and is not charged for
+ * that time. With no time limit a blocked worker does no harm, so the queue is kept small. */
 #define MOST_UNREAD (64 << 20)
 #define MOST_UNREAD_UNTIMED (1 << 20)
 
-/* A hung test may print far faster than its output is read. This much of the end is kept. */
+/* A hung test may print far faster than its output is read. Once it has timed out, only this much
+ * of the end of its queued output is printed. */
 #define KEPT_AFTER_TIMEOUT (1 << 20)
 
-/* How long a traced worker has to send its last spans. It needs milliseconds, unless it is stuck.
- */
-#define LAST_CALL_NS (5 * SECOND)
+/* The time for a traced worker to send its last spans. It needs milliseconds, unless stuck. */
+#define LAST_SPANS_NS (5 * SECOND)
 
 struct watch {
   pthread_t thread;
   pid_t worker;
-  int fd;
+  int fd; /* The pipe of events. */
   uint64_t timeout_ns;
   bool traced;
 
-  /* The thread's own. */
-  char *buffer; /* Holds what has come of the next events. */
+  /* Only the thread touches these. */
+  char *buffer; /* Bytes that have been read but not queued: the start of an event. */
   size_t used, room;
   uint64_t limit_ns, spent_ns; /* Of the running step. A limit of 0 is none. */
   size_t events_in_list;       /* Since the worker last waited for jobs. */
-  bool heard_last;
+  bool heard_last;             /* The worker's last event has come. */
 
   pthread_mutex_t lock; /* For the rest. */
   pthread_cond_t changed;
-  struct parcel *first, **last;
-  size_t received, taken, step_offset; /* Places in the stream. */
-  bool done;
+  struct parcel *first, **last; /* The queue. */
+  size_t received, taken;       /* How many bytes have entered the queue, and left it. */
+  size_t step_offset;           /* Where the running step began, in the same count. */
+  bool done;                    /* Nothing more will be queued. */
   struct watch_end end;
 };
 
@@ -63,11 +68,12 @@ uint64_t step_limit_ns(enum step step, uint64_t timeout_ns) {
   if (!timeout_ns || step == STEP_OPENING || step == STEP_WAITING) return 0;
   uint64_t least_ns = step == STEP_RUNNING                                    ? 0
                       : step == STEP_CONSTRUCTORS || step == STEP_DESTRUCTORS ? FIRST_KERNEL_NS
-                                                                              : OWN_WORK_NS;
+                                                                              : LOADER_STEP_NS;
   return timeout_ns > least_ns ? timeout_ns : least_ns;
 }
 
-/* Follows the steps in the buffer, and returns the size of the events that are whole. */
+/* Goes through the whole events in the buffer, restarting the time limit at each new step. Returns
+ * their size. */
 static size_t scan(struct watch *watch) {
   size_t at = 0;
   for (struct event event; watch->used - at >= sizeof event; at += sizeof event + event.size) {
@@ -105,7 +111,8 @@ static bool receive(struct watch *watch) {
   pthread_mutex_unlock(&watch->lock);
 
   if (size) memmove(watch->buffer, watch->buffer + size, watch->used -= size);
-  /* Let events gather: waking us for each one would cost the worker more than a test does. */
+  /* Let events pile up in the pipe. For the worker to wake this thread for each one would take it
+   * longer than a short test does. */
   if (!watch->heard_last && got < 1 << 14 && watch->events_in_list > SHORT_LIST_EVENTS)
     sleep_ns(200 * US);
   return !watch->heard_last;
@@ -123,7 +130,8 @@ static bool is_stopped(pid_t worker) {
   return !waitid(P_PID, (id_t)worker, &info, WSTOPPED | WNOHANG | WNOWAIT) && info.si_pid;
 }
 
-/* Returns true if the stream is still open: the worker has then to be stopped. */
+/* Queues events until the stream ends, which gives false; or until a step outlasts its limit or an
+ * interrupt comes, which gives true. */
 static bool follow(struct watch *watch) {
   while (!interrupted && (!watch->limit_ns || watch->spent_ns <= watch->limit_ns)) {
     if (is_far_ahead(watch)) {
@@ -131,7 +139,7 @@ static bool follow(struct watch *watch) {
       continue;
     }
     uint64_t start_ns = now_ns();
-    bool ready = poll(&(struct pollfd){.fd = watch->fd, .events = POLLIN}, 1, LOOK_MS) > 0;
+    bool ready = poll(&(struct pollfd){.fd = watch->fd, .events = POLLIN}, 1, POLL_MS) > 0;
     uint64_t waited_ns = now_ns() - start_ns;
     size_t step_offset = watch->step_offset;
     if (ready && !receive(watch)) return false;
@@ -143,11 +151,12 @@ static bool follow(struct watch *watch) {
   return true;
 }
 
-/* Returns true if the stream is still open. */
+/* Asks a traced worker for the spans of its running kernel, and queues them. Returns true if the
+ * stream has still not ended when the time for that is up. */
 static bool hear_last_spans(struct watch *watch) {
-  kill(watch->worker, LAST_CALL);
-  for (uint64_t end_ns = now_ns() + LAST_CALL_NS; now_ns() < end_ns;)
-    if (poll(&(struct pollfd){.fd = watch->fd, .events = POLLIN}, 1, LOOK_MS) > 0 &&
+  kill(watch->worker, SEND_SPANS_SIGNAL);
+  for (uint64_t end_ns = now_ns() + LAST_SPANS_NS; now_ns() < end_ns;)
+    if (poll(&(struct pollfd){.fd = watch->fd, .events = POLLIN}, 1, POLL_MS) > 0 &&
         !receive(watch))
       return false;
   return true;
@@ -181,7 +190,8 @@ struct watch *watch_start(pid_t worker, int events_fd, uint64_t timeout_ns, bool
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER,
                           .last = &watch->first};
-  /* Signals must reach the thread that prints, to break off its writes. */
+  /* The new thread blocks all signals. They must go to the thread that prints, to break off a write
+   * that is blocked. */
   sigset_t all, old;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &old);
@@ -198,8 +208,8 @@ struct parcel *watch_next(struct watch *watch) {
   if (parcel) {
     if (!(watch->first = parcel->next)) watch->last = &watch->first;
     watch->taken += parcel->size;
-    parcel->is_surplus = watch->end.timed_out && parcel->offset > watch->step_offset &&
-                         watch->received - watch->taken > KEPT_AFTER_TIMEOUT;
+    parcel->drops_output = watch->end.timed_out && parcel->offset > watch->step_offset &&
+                           watch->received - watch->taken > KEPT_AFTER_TIMEOUT;
   }
   pthread_mutex_unlock(&watch->lock);
   return parcel;

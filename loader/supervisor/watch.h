@@ -1,5 +1,6 @@
-/* A thread that reads a worker's events as fast as they come, and keeps its time limits. Whoever
- * prints those events may be held up by a slow reader; the worker and its clock are not. */
+/* A thread that reads a worker's events as fast as they come, and enforces its time limits. A slow
+ * reader of our output holds up only the thread that prints, and never the worker or its time
+ * limit. */
 #ifndef GPUTIME_WATCH_H
 #define GPUTIME_WATCH_H
 
@@ -7,13 +8,13 @@
 
 #include "event.h"
 
-/* Some whole events, one after another, and a spare byte for the zero that ends a text. */
+/* A batch of whole events, each followed by its text. */
 struct parcel {
-  struct parcel *next;
-  size_t offset, size; /* In the stream. */
+  struct parcel *next; /* In the watch's queue. */
+  size_t offset, size; /* Where its bytes start in the worker's stream, and their number. */
   bool is_late;        /* It came after a timeout, so only its output and its trace count. */
-  bool is_surplus;     /* It is from early in a timed-out step's backlog: drop its output. */
-  char bytes[];
+  bool drops_output;   /* Its step timed out with much more output queued: drop this part. */
+  char bytes[];        /* With one spare byte, so that a zero can be put after the last text. */
 };
 
 /* How long a step may take, given the limit for a test or a program. 0 is for ever in both. */
@@ -21,18 +22,19 @@ uint64_t step_limit_ns(enum step step, uint64_t timeout_ns);
 
 struct watch;
 
-/* Kills the worker if a step outlasts its limit, or on an interrupt. */
+/* Starts the thread. It kills the worker if a step outlasts step_limit_ns(), or on an interrupt. A
+ * `traced` worker is first asked for its spans. */
 struct watch *watch_start(pid_t worker, int events_fd, uint64_t timeout_ns, bool traced);
 
 /* Waits for the next parcel, which the caller frees. Returns NULL after the last. */
 struct parcel *watch_next(struct watch *watch);
 
 struct watch_end {
-  bool timed_out;
-  uint64_t ns; /* When the worker stopped, or was stopped. */
+  bool timed_out; /* The watch killed the worker for outlasting a limit. */
+  uint64_t ns;    /* When the worker ended or was to be killed, on CLOCK_MONOTONIC. */
 };
 
-/* Call it after the last parcel. It frees the watch. */
+/* Call it once watch_next() has given NULL. It joins the thread and frees the watch. */
 struct watch_end watch_finish(struct watch *watch);
 
 #endif

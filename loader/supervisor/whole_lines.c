@@ -1,3 +1,4 @@
+/* Holds back each thread's unfinished line until its newline comes. */
 #include "whole_lines.h"
 
 #include <search.h>
@@ -6,6 +7,8 @@
 
 #include "util/util.h"
 
+/* An unfinished line. `event` says whose it is, and comes first so that by_writer() can compare a
+ * line with an event. */
 struct line {
   struct event event;
   LIST(char) text;
@@ -34,6 +37,7 @@ static void free_line(void *line) {
 
 void lines_add(struct lines *lines, const struct event *event, const char *text) {
   const char *newline = memrchr(text, '\n', event->size);
+  /* How much can go out now. A lone thread's output needs no joining. */
   size_t whole = event->thread == ONLY_THREAD ? event->size
                  : newline                    ? (size_t)(newline + 1 - text)
                                               : 0;

@@ -4,16 +4,19 @@
 
 #include "event.h"
 
-/* `text` has a zero after it, unless it is output. It lasts only for the call. */
+/* Receives an event and its text, which lasts only for the call. A zero follows the text, except
+ * that of EVENT_OUTPUT. */
 typedef void event_handler(void *context, const struct event *event, const char *text);
 
+/* Set the first two fields, and leave the last zero. */
 struct lines {
   event_handler *handle; /* Gets EVENT_OUTPUT. */
-  void *context;
-  void *unfinished; /* A search tree, by thread and stream. */
+  void *context;         /* For `handle`. */
+  void *unfinished;      /* A tsearch() tree of unfinished lines, by thread and stream. */
 };
 
-/* Takes EVENT_OUTPUT and EVENT_FLUSH. */
+/* Takes an EVENT_OUTPUT, and passes on each line that it completes. An EVENT_FLUSH passes on its
+ * thread's unfinished line. */
 void lines_add(struct lines *lines, const struct event *event, const char *text);
 
 /* Passes on every unfinished line. */

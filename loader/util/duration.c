@@ -1,3 +1,4 @@
+/* Formats and parses durations, from one table of units. */
 #include "duration.h"
 
 #include <stdlib.h>
@@ -5,7 +6,7 @@
 
 #include "util.h"
 
-/* The first four are the ones that we write. */
+/* format_duration() uses only the first four. */
 static const struct {
   const char *name;
   double ns;

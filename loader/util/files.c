@@ -1,3 +1,4 @@
+/* Reads the user's files, and opens ours for writing. */
 #include "files.h"
 
 #include <errno.h>
@@ -67,7 +68,8 @@ static int descriptor_named(const char *path) {
   return digits && end > digits && !*end && number <= INT_MAX ? (int)number : -1;
 }
 
-/* With an "x" in the mode, it returns NULL if the file exists. */
+/* Makes the path's folders, and opens it. Dies if it cannot, except that with an "x" in the mode it
+ * returns NULL if the file exists. */
 static FILE *open_output(const char *path, const char *mode) {
   char *folder = need(strdup(path));
   for (char *slash = folder; *slash && (slash = strchr(slash + 1, '/'));) {
@@ -85,7 +87,7 @@ static FILE *open_output(const char *path, const char *mode) {
 FILE *create_file(const char *path) {
   int fd = descriptor_named(path);
   if (fd < 0) return open_output(path, "we");
-  /* To open it afresh would empty the log that it leads to. */
+  /* Share the descriptor. If it leads to a log file, to open the path again would empty that. */
   FILE *file = fdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "w");
   if (!file) die("%s: it is not open for writing; choose a path that can be written", path);
   return file;
@@ -108,7 +110,8 @@ void close_file(FILE *file, const char *path) {
 
 void check_output(const char *path, const struct output_kind *kind) {
   static strings taken;
-  /* Standard output may be named as such, but not share a file by mistake. */
+  /* The user may ask for /dev/stdout by name, but may not name the file that stdout or stderr has
+   * been redirected to. */
   if (!taken.count) ADD(taken, "/proc/self/fd/1", "/proc/self/fd/2");
   if (descriptor_named(path) >= 0) return;
   EACH (other, taken)

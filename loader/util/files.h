@@ -4,22 +4,25 @@
 
 #include "util.h"
 
-/* A file's bytes, with a zero after them. Dies if it cannot. */
+/* Returns a regular file's bytes with a zero after them, which the caller frees, and sets `size`.
+ * Dies if it cannot. */
 char *read_file(const char *path, size_t *size);
 
-/* Enough of a file to tell what kind it is. */
+/* The first bytes of a file: enough to tell what kind it is. */
 struct file_start {
-  size_t size;      /* 0 also if it is missing, unreadable or no regular file. */
+  size_t size;      /* 0 if it is empty, missing, unreadable or no regular file. */
   char bytes[4096]; /* With a zero after them. */
 };
 struct file_start file_start(const char *path);
 
-/* A text after its byte-order mark, if it has one. */
+/* Returns the text that follows its UTF-8 byte-order mark, or all of it if it has none. */
 char *skip_bom(char *text);
 
-/* From the last dot of the file's name on, or "". */
+/* The end of the path from the last dot in the file's name, such as ".c"; or "" if there is no
+ * dot. */
 const char *extension_of(const char *path);
 
+/* Both follow links, and are false if the path leads nowhere. */
 bool is_folder(const char *path);
 bool is_pipe(const char *path);
 
@@ -29,8 +32,8 @@ bool is_same_file(const char *a, const char *b);
 /* Opens a file for writing, and makes its folders. Dies if it cannot. */
 FILE *create_file(const char *path);
 
-/* Makes an empty file whose name is not yet taken: STEM.EXTENSION, or else STEM_1, STEM_2 and so
- * on. Gives its path. */
+/* Makes an empty file under a name that is not yet taken, and returns its path. For "r" and ".xml"
+ * it tries r.xml, then r_1.xml, r_2.xml and so on. */
 const char *create_fresh_file(const char *stem_path, const char *extension);
 
 /* Closes a file that was written, and dies if any of that failed. */
@@ -38,11 +41,12 @@ void close_file(FILE *file, const char *path);
 
 /* A kind of file that the command writes to a path of the user's choosing. */
 struct output_kind {
-  const char *name, *flag; /* "a trace", "--trace" */
-  bool (*recognize)(const struct file_start *start);
+  const char *name, *flag;                           /* For messages: "a trace", "--trace". */
+  bool (*recognize)(const struct file_start *start); /* Whether an existing file is of this kind. */
 };
 
-/* Dies unless writing to `path` would lose nothing but an older file of the same kind. */
+/* Dies if writing to `path` would destroy anything but an older file of the same kind, or if other
+ * output of this process goes there. Call it once for each output, with a path that lasts. */
 void check_output(const char *path, const struct output_kind *kind);
 
 #endif

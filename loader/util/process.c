@@ -1,3 +1,4 @@
+/* Starts compilers and parallel jobs, and keeps the scratch folder. */
 #include "process.h"
 
 #include <ctype.h>
@@ -13,8 +14,8 @@
 
 #include "signals.h"
 
-static char *scratch;
-static pid_t scratch_owner;
+static char *scratch;       /* The folder's path, or NULL until it is needed. */
+static pid_t scratch_owner; /* Only this process removes it, and not those that it forks. */
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
   (void)status, (void)kind, (void)walk;
@@ -58,7 +59,8 @@ const char *scratch_path(const char *suffix) {
   return WORD("%s/%d-%u%s", scratch_folder(), getpid(), names++, suffix);
 }
 
-/* Waits for that child, or for any if `child` is -1. */
+/* Waits for `*child`, or for any child if that is -1, and sets it to the one that ended. Returns
+ * whether its status was 0. */
 static bool succeeded(pid_t *child) {
   int status = -1;
   pid_t wanted = *child;
@@ -73,7 +75,8 @@ bool run_program(strings command, const char *stdout_path, const char *cure) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, stdout_path,
                                      O_WRONLY | O_CREAT | O_TRUNC, 0600);
   PUSH(command, NULL);
-  /* Its own temporary files then go with ours, even if it is interrupted. */
+  /* With TMPDIR in our scratch folder, the program's temporary files are removed with ours, even if
+   * it is interrupted. */
   strings settings = {0};
   PUSH(settings, WORD("TMPDIR=%s", scratch_folder()));
   for (char **setting = environ; *setting; setting++)
@@ -90,8 +93,8 @@ bool run_program(strings command, const char *stdout_path, const char *cure) {
   return succeeded(&child) && !interrupted;
 }
 
-/* Returns the place of the first of these to end. Any other child is passed over: a shell may have
- * left one to us, as with `helper & exec gputime`. */
+/* Waits for one of `children` to end, and returns its index. Other children are ignored: after
+ * `helper & exec gputime`, we inherit the shell's. */
 static size_t wait_for_any(pid_t *children, size_t count, bool *ok) {
   for (;;) {
     pid_t child = -1;

@@ -1,3 +1,4 @@
+/* Resets inherited signal settings, and turns requests to stop into a flag. */
 #include "signals.h"
 
 #include <fcntl.h>
@@ -22,14 +23,16 @@ void reset_inheritance(void) {
 
   for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
     int flags = fcntl(fd, F_GETFL);
-    /* The next file to be opened would take a closed stream's place. Writes still fail. */
+    /* Fill a closed stream's number, or the next file to be opened would get it and receive that
+     * stream's output. /dev/null is opened for reading, so that writes still fail. */
     if (flags < 0) (void)!open("/dev/null", O_RDONLY);
     if (flags >= 0 && flags & O_NONBLOCK && fd != STDIN_FILENO)
       fcntl(fd, F_SETFL, flags & ~O_NONBLOCK);
   }
 }
 
-/* Once interrupted, an alarm each second breaks off any write to a reader that has stopped. */
+/* After an interrupt, SIGALRM comes every second. It makes a blocked write return, so that a reader
+ * that has stopped cannot keep us from exiting. */
 static void on_signal(int number) {
   if (number != SIGALRM) interrupted = number;
   alarm(1);
@@ -38,7 +41,7 @@ static void on_signal(int number) {
 void catch_interrupts(void) {
   struct sigaction action = {.sa_handler = on_signal}, old;
   sigaction(SIGALRM, &action, NULL);
-  /* One that nohup or a shell has had us ignore stays ignored. */
+  /* A signal that was ignored when we started, as under nohup, stays ignored. */
   for (size_t i = 0; i < COUNT_OF(STOP_SIGNALS); i++)
     if (!sigaction(STOP_SIGNALS[i], NULL, &old) && old.sa_handler != SIG_IGN)
       sigaction(STOP_SIGNALS[i], &action, NULL);

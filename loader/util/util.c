@@ -1,8 +1,10 @@
+/* Messages, dying, and strings. */
 #include "util.h"
 
 #include <unistd.h>
 
-/* A forked process inherits the list, but the files that it protects are not that process's. */
+/* Only the process that added the hooks calls them. A forked one must not finish or delete its
+ * parent's files. */
 static LIST(end_hook *) end_hooks;
 static pid_t hooks_owner;
 
@@ -12,7 +14,7 @@ void before_untimely_end(end_hook *hook) {
 }
 
 void prepare_untimely_end(const char *cause) {
-  /* Each leaves the list first, because it may call die() in turn. */
+  /* A hook is taken off the list before it is called, because it may call die() in turn. */
   while (hooks_owner == getpid() && end_hooks.count) end_hooks.at[--end_hooks.count](cause);
 }
 
@@ -69,6 +71,7 @@ bool is_one_of(const char *word, const char *const *words) {
   return *words;
 }
 
+/* The list keeps each string reachable, so that leak checkers do not report it. */
 const char *keep(const char *string) {
   static strings kept;
   PUSH(kept, string);
@@ -96,6 +99,7 @@ const char *variable(const char *name) {
 
 bool is_terminal(int fd) { return isatty(fd) && strcmp(variable("TERM") ?: "dumb", "dumb") != 0; }
 
+/* FNV-1a, with a last multiplication to mix its high bits. */
 uint64_t hash_of(const char *bytes, size_t size, uint64_t seed) {
   uint64_t hash = 0xcbf29ce484222325 ^ seed * 0x9e3779b97f4a7c15;
   for (size_t i = 0; i < size; i++) hash = (hash ^ (unsigned char)bytes[i]) * 0x100000001b3;

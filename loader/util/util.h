@@ -1,4 +1,5 @@
-/* Plumbing for the command. Unlike the library, it may give up. */
+/* Messages, strings and lists for the command. Unlike the library's code, these exit when they
+ * cannot go on, as when memory runs out. */
 #ifndef GPUTIME_UTIL_H
 #define GPUTIME_UTIL_H
 
@@ -11,6 +12,7 @@
 
 #include "lib/escape.h"
 
+/* The last three are what timeout(1) and a shell give for the same causes. */
 enum exit_status {
   EXIT_TESTS_FAILED = 1,
   EXIT_TIMED_OUT = 124,
@@ -20,39 +22,43 @@ enum exit_status {
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-/* Prints one line on stderr. */
+/* Prints "gputime: " and one line on stderr. */
 __attribute__((format(printf, 1, 2))) void note(const char *format, ...);
 
 /* The same, and exits with EXIT_CANNOT_GO_ON. */
 __attribute__((format(printf, 1, 2))) _Noreturn void die(const char *format, ...);
 
-/* Has `hook` called, once, if this process ends through die() or a signal that it caught. */
+/* Has `hook` called once, with the cause, if this process ends through die() or a signal that it
+ * caught. */
 typedef void end_hook(const char *cause);
 void before_untimely_end(end_hook *hook);
 
 /* Calls those hooks, the latest first. */
 void prepare_untimely_end(const char *cause);
 
-/* Passes on the result of an allocation that worked. */
+/* Returns its argument, or dies of lack of memory if that is NULL. */
 __attribute__((returns_nonnull)) void *need(void *allocation);
 
-/* A new string. */
+/* Formats a new string, which the caller frees. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *text(const char *format, ...);
 __attribute__((format(printf, 1, 0), returns_nonnull)) char *vtext(const char *format,
                                                                    va_list arguments);
 
-/* The same, but it lasts until the process ends and needs no freeing. keep() takes one over. */
+/* WORD() formats a string that lasts until the process ends, and needs no freeing. keep() makes
+ * such a string of one from malloc, and returns it. */
 #define WORD(...) keep(text(__VA_ARGS__))
 const char *keep(const char *string);
 
 /* A new string: what escape() makes of the bytes. */
 char *escaped_copy(const char *bytes, size_t size, enum escaping escaping);
 
-/* What follows `prefix` in `string`, or NULL. */
+/* If `string` starts with `prefix`, returns the rest of it. Otherwise NULL. */
 const char *after(const char *string, const char *prefix);
 
+/* Whether `string` ends in `suffix`, or equals it. */
 bool ends_with(const char *string, const char *suffix);
 
+/* Whether `word` equals one of the strings. The function takes an array that ends in NULL. */
 #define IS_ONE_OF(word, ...) is_one_of(word, (const char *[]){__VA_ARGS__, NULL})
 bool is_one_of(const char *word, const char *const *words);
 
@@ -62,10 +68,10 @@ const char *variable(const char *name);
 /* Whether the file descriptor leads to a terminal that takes escape codes. */
 bool is_terminal(int fd);
 
-/* FNV-1a, stirred. */
+/* A hash that is the same in every process and every run. Each seed gives an unrelated one. */
 uint64_t hash_of(const char *bytes, size_t size, uint64_t seed);
 
-/* A growing array. All zeros is an empty one; free `at` when it is done with. To set `count` to 0
+/* A growing array. All zeros is an empty one; free `at` when it is done with. Setting `count` to 0
  * empties it and keeps its memory. */
 #define LIST(type)                                                 \
   struct {                                                         \
@@ -98,7 +104,8 @@ static inline void *list_reserve(void *items, size_t *room, size_t count, size_t
 
 typedef LIST(const char *) strings;
 
-/* Appends some strings, or all those of another list. */
+/* ADD() appends its strings to a list, add_words() those of an array that ends in NULL, and
+ * add_list() those of another list. None copies the text. */
 #define ADD(list, ...) add_words(&(list), (const char *[]){__VA_ARGS__, NULL})
 void add_words(strings *list, const char *const *words);
 void add_list(strings *list, const strings *more);

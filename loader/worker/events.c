@@ -1,3 +1,4 @@
+/* Writes events to the supervisor, and reads its lists of jobs. */
 #include "events.h"
 
 #include <stdarg.h>
@@ -52,7 +53,7 @@ job_list wait_for_jobs(void) {
 }
 
 void worker_end(enum event_kind kind, int status, const char *cause) {
-  flockfile(events); /* For good: nothing follows the last event. */
+  flockfile(events); /* Never unlocked, so that no other thread can send after the last event. */
   fflush(stdout);    /* A driver's own printf writes here. */
   event_send((struct event){.kind = kind, .status = status}, cause, strlen(cause));
   events_flush();

@@ -1,3 +1,4 @@
+/* The worker's main loop: loads each image, launches its tests and sends their results. */
 #include "jobs.h"
 
 #include <stdlib.h>
@@ -17,10 +18,10 @@ struct work {
   struct runtime runtime;
   struct program program;
 
-  /* While a kernel runs, only the mailbox's thread touches these. */
+  /* While a kernel runs only on_result() touches these, under the mailbox's lock. */
   const struct job *job, *end; /* The running job, and the end of its list. */
   struct result result;        /* That job's. */
-  bool strayed;                /* A result came that was not that job's. */
+  bool ran_wrong_test;         /* A result came from some other test than the running one. */
 };
 
 static void start_job(struct work *work) {
@@ -39,8 +40,8 @@ static bool must_stop(const struct work *work) {
   return work->assignment->stop_at_failure && work->runtime.mailbox.failed;
 }
 
-/* Whether the running kernel would run the next job if it went on. In a trace, each test has a
- * launch of its own. */
+/* Whether the next job is also the next test in the running kernel, and so needs no launch. In a
+ * trace, each test has a launch of its own. */
 static bool can_go_on(const struct work *work) {
   const struct job *job = work->job;
   return !work->runtime.traced && job + 1 < work->end && !job->test->is_case &&
@@ -52,7 +53,8 @@ static bool is_of_running_test(const struct work *work, const gputime_test_recor
   return record->test_id == GPUTIME_TEST_ID(work->job->test->line, work->job->test->index);
 }
 
-static void heed_guard(struct work *work, const gputime_test_record *record) {
+/* Fails the test if it wrote to the guard bytes after its shared memory. */
+static void check_guard(struct work *work, const gputime_test_record *record) {
   if (!record->overran) return;
   send_failure(
       "The test wrote past its %u bytes of dynamic shared memory; .shared_bytes asks for more",
@@ -60,21 +62,23 @@ static void heed_guard(struct work *work, const gputime_test_record *record) {
   work->result.failures++;
 }
 
-/* Hears a lone thread's result, and answers whether it is to go on to its kernel's next test. A
- * kernel's last result is held back until the kernel is known to have ended well. */
+/* Receives the result of a test that ran on one thread, and answers whether the kernel is to go on
+ * to its next test. If not, run_job() sends the result once it knows that the kernel has ended
+ * without a fault. */
 static bool on_result(void *context, const gputime_test_record *record) {
   struct work *work = context;
-  work->strayed |=
+  work->ran_wrong_test |=
       work->job == work->end || work->result.finished || !is_of_running_test(work, record);
-  if (work->strayed) return false;
+  if (work->ran_wrong_test) return false;
   uint32_t bits = record->cycle_bits - 1 < 64 ? (uint32_t)record->cycle_bits : 64;
   gputime_page page;
   clock_best_page(work->runtime.clock, &page);
   work->result =
       (struct result){record->failures, record->skips,
                       gputime_page_elapsed(&page, record->start, record->stop, bits), true};
-  heed_guard(work, record);
-  if (record->overran || !can_go_on(work)) return false; /* A launch sets the guard afresh. */
+  check_guard(work, record);
+  /* After an overrun, a new launch is needed to restore the guard. */
+  if (record->overran || !can_go_on(work)) return false;
   finish_job(work);
   start_job(work);
   return true;
@@ -88,7 +92,8 @@ static void clear_record(struct program *program) {
 bool run_grid(struct program *program, const char *kernel, struct launch launch,
               struct result *result, gputime_test_record *record, gputime_error *error) {
   const gputime_page *page = &program->module.runtime->page;
-  /* Well before the sync, which an SM with a lagging counter may not have reached. */
+  /* The device counts its times from base_ticks, so no counter may be below that. It is put far
+   * back, as one SM's counter may lag another's. */
   *record = (gputime_test_record){.base_ticks = page->sync_ticks - (1ULL << 40)};
   module_write(&program->module, GPUTIME_RECORD_SYMBOL, record, sizeof *record);
   if (!program_run(program, kernel, launch, error)) return false;
@@ -103,6 +108,7 @@ bool run_grid(struct program *program, const char *kernel, struct launch launch,
   return true;
 }
 
+/* A test on one thread sends its result to on_result(). A grid leaves it in device memory. */
 static bool launch_test(struct work *work, const char *kernel, struct launch launch,
                         bool is_guarded, gputime_error *error) {
   prepare_guard(&work->program.module, is_guarded);
@@ -113,21 +119,22 @@ static bool launch_test(struct work *work, const char *kernel, struct launch lau
 
   gputime_test_record record;
   if (!run_grid(&work->program, kernel, launch, &work->result, &record, error)) return false;
-  work->strayed |= record.finished_threads && !is_of_running_test(work, &record);
+  work->ran_wrong_test |= record.finished_threads && !is_of_running_test(work, &record);
   work->result.finished = record.finished_threads == threads;
-  heed_guard(work, &record);
+  check_guard(work, &record);
   return true;
 }
 
-/* Runs a test, and on one thread as many of those after it as its kernel holds. Returns false if
- * the kernel cannot be launched. */
+/* Runs the current job's test. On one thread, the kernel may go on to the following jobs. Returns
+ * false if it cannot be launched. */
 static bool run_test(struct work *work, const char *kernel, struct launch launch,
                      gputime_error *error) {
   const struct test *test = work->job->test;
   struct launch choice = {.shape = ONE_THREAD, .arguments = {test->index}};
   if (test->chooser && !program_run(&work->program, test->chooser, choice, error)) return false;
   launch.arguments[0] = test->index;
-  /* A test that fills the device's shared memory leaves no room for a guard. */
+  /* Try with a guard first. A test that uses all of the device's shared memory leaves no room for
+   * one. */
   return (work->runtime.device->max_shared_bytes &&
           launch_test(work, kernel, launch, true, error)) ||
          launch_test(work, kernel, launch, false, error);
@@ -144,8 +151,9 @@ static void run_job(struct work *work) {
   launched = launched && (work->drive || run_test(work, kernel, launch, &error));
   free(kernel);
 
-  /* The other test has run too early, so the image must start afresh. */
-  if (work->strayed)
+  /* Another test has run out of turn and may have changed the image's globals, so a new worker must
+   * load it again. */
+  if (work->ran_wrong_test)
     worker_end(EVENT_CRASHED, 0, "it ran on into another test, as undefined behaviour can");
   if (!launched)
     send_failure("The test could not be launched: %s", error.message);
@@ -162,6 +170,8 @@ static void run_job(struct work *work) {
   finish_job(work);
 }
 
+/* Loads the current job's image, runs the jobs that follow for as long as they are of that image,
+ * and unloads it. */
 static void run_image(struct work *work) {
   struct job whole = {work->job->image};
   event_step(STEP_LOADING, whole);

@@ -4,7 +4,8 @@
 
 #include "program.h"
 
-/* Runs one job's kernel in a way of its own. */
+/* Runs a job in place of the single launch that a test gets. Benchmarks use this. `launch` lacks
+ * only the kernel and its arguments. */
 typedef struct result job_driver(struct program *program, const struct test *test,
                                  struct launch launch);
 
@@ -12,8 +13,9 @@ typedef struct result job_driver(struct program *program, const struct test *tes
 _Noreturn void work_on_jobs(const struct assignment *assignment, struct channel channel,
                             job_driver *drive);
 
-/* Runs a kernel whose warps note their extent, and gives the record that they leave. The result is
- * `finished` if any warp did so. Returns false if the kernel cannot be launched. */
+/* Runs a kernel that leaves its results in the image's gputime_test_record, as a grid does. Copies
+ * that to `record`, and sums it up in `result`, which is `finished` if any warp recorded its times.
+ * Returns false if the kernel cannot be launched. */
 bool run_grid(struct program *program, const char *kernel, struct launch launch,
               struct result *result, gputime_test_record *record, gputime_error *error);
 

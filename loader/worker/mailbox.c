@@ -1,3 +1,4 @@
+/* Collects letters from the mailbox's slots, and does what each asks. */
 #include "mailbox.h"
 
 #include <errno.h>
@@ -63,7 +64,8 @@ static int32_t answer_load_zone(FILE *out, struct letter *letter) {
   return (int32_t)size;
 }
 
-/* Keeps what `work` writes, for GPUTIME_FETCH. */
+/* For a request whose reply is more than a number. What `work` writes stays on the desk, and the
+ * device collects it with GPUTIME_FETCH letters. */
 static int32_t answer_with_bytes(struct desk *desk, struct letter *letter,
                                  int32_t (*work)(FILE *, struct letter *)) {
   rewind(desk->out);
@@ -72,6 +74,8 @@ static int32_t answer_with_bytes(struct desk *desk, struct letter *letter,
   return result;
 }
 
+/* Sends the letter to the supervisor undecoded, and notes whether it is a skip, a failure or a
+ * fatal one. */
 static void pass_on_failure(struct mailbox *mailbox, struct letter letter) {
   event_send((struct event){.kind = EVENT_FAILURE}, letter.at,
              (size_t)(letter.end - letter.at) * sizeof *letter.at);
@@ -81,6 +85,7 @@ static void pass_on_failure(struct mailbox *mailbox, struct letter letter) {
   if (what & GPUTIME_FATAL && !mailbox->fatal_ns) mailbox->fatal_ns = now_ns();
 }
 
+/* Does what a whole letter asks, and returns the reply. `index` is that of its slot and desk. */
 static int32_t answer(struct mailbox *mailbox, const words *all, int index) {
   struct desk *desk = &mailbox->desks[index];
   gputime_slot *slot = &mailbox->slots[index];
@@ -93,7 +98,7 @@ static int32_t answer(struct mailbox *mailbox, const words *all, int index) {
     size_t size;
     uint64_t stream = letter_word(&letter);
     char *text = (char *)letter_text(&letter, &size);
-    if (letter_word(&letter)) text[size++] = '\n'; /* In place of the zero. */
+    if (letter_word(&letter)) text[size++] = '\n'; /* It overwrites the text's zero. */
     send_output(stream, thread, text, size);
     return 0;
   }
@@ -170,7 +175,8 @@ static void serve_slot(struct mailbox *mailbox, int index) {
   if (!(state & GPUTIME_MORE)) {
     reply = (uint32_t)answer(mailbox, &desk->words, index);
     desk->words.count = 0;
-    events_flush(); /* Before the thread goes on, for on the CPU it may take the process down. */
+    /* Flush before the thread goes on: on the CPU target, it may crash this process next. */
+    events_flush();
   }
   mailbox->active_ns = now_ns();
   __atomic_store_n(&slot->state, (uint64_t)reply << 32, __ATOMIC_RELEASE);

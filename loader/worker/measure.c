@@ -1,4 +1,5 @@
-/* Measuring benchmarks. docs/profiling.md gives the method. */
+/* Measures a benchmark: chooses how to run it, warms it up and takes the samples. docs/profiling.md
+ * gives the method. */
 #include <math.h>
 
 #include "events.h"
@@ -7,14 +8,15 @@
 #include "trial.h"
 #include "worker.h"
 
-/* A sample takes this long, and covers this many steps of the steady counter. If it is one launch,
- * it also lasts this many times as long as its grid takes to start, which is then about 5% of it.
- */
+/* A sample lasts at least SAMPLE_NS, and at least SAMPLE_STEPS steps of the steady counter. If it
+ * is one launch, it also lasts SAMPLE_STARTS times as long as its grid takes to start, so that the
+ * start is at most about 5% of it. */
 #define SAMPLE_NS (500 * US)
 #define SAMPLE_STEPS 100
 #define SAMPLE_STARTS 20
 
-/* Launches that are shorter than a step might never cover enough of them. */
+/* The longest that a sample of many launches takes. Launches shorter than a step often read as 0,
+ * so they might never add up to SAMPLE_STEPS. */
 #define LONGEST_SERIES_NS (20 * MS)
 
 /* A reading of the processor's speed takes at least this long. */
@@ -22,8 +24,8 @@
 
 #define WARM_UP_NS (10 * MS)
 
-/* Sampling ends early after the first of these if the mean is known to SETTLED, or else after the
- * second. */
+/* Sampling stops before MOST_SAMPLES once it has taken SHORT_SAMPLING_NS, if the standard error is
+ * at most SETTLED of the mean; and in any case once it has taken LONG_SAMPLING_NS. */
 #define SHORT_SAMPLING_NS (25 * MS)
 #define LONG_SAMPLING_NS SECOND
 #define SETTLED 0.0025
@@ -31,6 +33,7 @@
 
 #define MOST_ROUNDS (1U << 30)
 
+/* A form of the benchmark's loop, and how many times it goes round. */
 struct loop {
   enum gputime_bench_form form;
   uint32_t rounds;
@@ -39,17 +42,20 @@ struct loop {
 /* How a benchmark's samples are taken. */
 struct method {
   struct trial trial;
-  uint64_t threads, iterations; /* The second is of one sample. */
-  double steps_ns;              /* SAMPLE_STEPS of them. */
-  bool launches_each, cold;
-  enum gputime_bench_form pass; /* Which, if each iteration is a launch. */
-  struct loop loop;             /* Or else this. */
+  uint64_t threads;             /* In the grid. */
+  uint64_t iterations;          /* In one sample. */
+  double steps_ns;              /* The length of SAMPLE_STEPS steps. */
+  bool launches_each;           /* Each iteration is a launch, and not a turn of a loop. */
+  bool cold;                    /* The cache is evicted before each. */
+  enum gputime_bench_form pass; /* With `launches_each`: the form that is launched. */
+  struct loop loop;             /* Otherwise: the loop that makes one sample. */
   uint32_t speed_rounds;        /* Of the loop in read_speed(). */
   double empty_ns;              /* Of the timed loop with no body. */
 };
 
-/* A lone thread has the finer clock. An empty loop is also that of one thread, as the time to start
- * all blocks is no part of a loop. */
+/* Picks one of a launch's two times. The first thread's own stopwatch is the finer, so it serves
+ * for a lone thread. It serves for the empty loop too, since the grid's time would add the start of
+ * all its blocks to the loop's cost. */
 static double loop_ns(const struct method *method, struct loop loop, struct timing timing) {
   return method->threads == 1 || loop.form == GPUTIME_BENCH_EMPTY ? timing.first_ns
                                                                   : timing.grid_ns;
@@ -59,8 +65,8 @@ static double time_loop(struct method *method, struct loop loop) {
   return loop_ns(method, loop, run_form(&method->trial, loop.form, loop.rounds));
 }
 
-/* Doubles the rounds until the loop is long enough twice running, as it may have been held up.
- * Returns its length. */
+/* Doubles the rounds until the loop takes `enough_ns`, and returns its time. It must do so twice
+ * running, as one run may be long only because it was held up. */
 static double lengthen(struct method *method, struct loop *loop, double enough_ns) {
   for (;; loop->rounds *= 2) {
     double ns = time_loop(method, *loop);
@@ -69,7 +75,8 @@ static double lengthen(struct method *method, struct loop *loop, double enough_n
   }
 }
 
-/* The least of a few, as a disturbed one would make the benchmark look too fast. */
+/* Times the loop with no body. This is subtracted from the samples, so a run that was held up would
+ * make the benchmark look too fast; hence the least of several. */
 static struct timing time_empty(struct method *method, uint32_t rounds) {
   struct timing least = {INFINITY, INFINITY};
   for (int i = 0; i < FEWEST_SAMPLES; i++) {
@@ -80,9 +87,10 @@ static struct timing time_empty(struct method *method, uint32_t rounds) {
   return least;
 }
 
-/* An iteration takes no longer than a round of the plain loop, and no less than that round less an
- * empty one. The unrolled loop can say where between the two it lies. If it says less, iterations
- * have been merged or have overlapped; if more, the code has outgrown its cache. */
+/* Chooses between the plain loop and the unrolled one. An iteration's true time is at most that of
+ * a round of the plain loop, and at least that less the time of an empty round. The unrolled loop
+ * is used only if its figure lies in that range. A lower one means that iterations were merged or
+ * overlapped, and a higher one that the code has outgrown its cache. */
 static void choose_loop(struct method *method, double enough_ns) {
   struct loop rolled = {GPUTIME_BENCH_ROLLED, 1};
   double most_ns = lengthen(method, &rolled, enough_ns) / rolled.rounds;
@@ -114,9 +122,9 @@ static struct timing time_pass(struct method *method, enum gputime_bench_form fo
   return run_form(&method->trial, form, 1);
 }
 
-/* Times one thread's empty loop, which it lengthens as needed. This stands in where a sample gives
- * no speed: a single pass reads no cycles, so as to stay light, and a long loop may wrap their
- * counter. */
+/* Measures the processor's speed with an empty loop on one thread, which it lengthens as needed.
+ * This is for samples that give no speed: a single pass does not read the cycle counter, and a long
+ * loop may wrap it. */
 static double read_speed(struct method *method) {
   struct launch launch = method->trial.launch;
   method->trial.launch = (struct launch){.shape = ONE_THREAD};
@@ -129,8 +137,9 @@ static double read_speed(struct method *method) {
   return timing.hz;
 }
 
-/* The warm-up shows how many launches make a sample, and whether the middle blocks need to note
- * their ends. To do so slows the shortest warps by several percent. */
+/* Warms up a benchmark whose iterations are launches. That shows how many make a sample, and
+ * whether a middle block (see <gputime/abi/bench.h>) is ever the last to end. If not, those blocks
+ * are spared recording their ends, which slows the shortest warps by several percent. */
 static void prepare_launches(struct method *method) {
   method->pass = GPUTIME_BENCH_LIGHT_PASS;
   double launches = 0, device_ns = 0, host_ns = 0;

@@ -1,3 +1,4 @@
+/* Loads an image through the back end, and reads and writes its variables. */
 #include "module.h"
 
 #include <stdlib.h>
@@ -36,7 +37,8 @@ void module_unload(struct module *module) {
   *module = (struct module){0};
 }
 
-/* Cuts `size` down to the variable's. */
+/* Returns a variable's device address. `size` is that of our struct, and is cut down to the
+ * variable's. One that is larger than ours ends the worker. */
 static void *find_variable(struct module *module, const char *name, size_t *size) {
   struct device *device = module->runtime->device;
   gputime_error error;
@@ -83,7 +85,7 @@ uint64_t module_allocate(struct module *module, const void *bytes, size_t size) 
 }
 
 void module_write_page(struct module *module) {
-  runtime_check_speed(module->runtime);
+  runtime_refresh_speed(module->runtime);
   if (!(module->image->descriptor.needs & GPUTIME_NEEDS_PAGE)) return;
   gputime_page page;
   gputime_get_page(module->runtime->clock, &page);

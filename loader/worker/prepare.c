@@ -1,9 +1,10 @@
+/* Turns a test's options into a launch, and allocates the buffers that they ask for. */
 #include "prepare.h"
 
 #include <string.h>
 
-/* compute-sanitizer takes a step from one allocation into the next for a good access. So an
- * allocation this large follows each buffer, and is freed when all are in place. */
+/* compute-sanitizer does not notice an overrun that lands in another allocation. So a block of this
+ * size is allocated after each buffer, and freed when all are in place, to leave a gap. */
 #define GAP_BYTES 4096
 
 struct launch launch_of(const gputime_test_options *o, gputime_shape shape) {
@@ -38,6 +39,7 @@ void unprepare(struct module *module) {
       device->backend->free(device, (void *)module->prepared.buffers[i], false);
 }
 
+/* Writes `prepared` to the image's variable, if it has one and the value has changed. */
 static void hand_over(struct module *module, gputime_prepared prepared) {
   if (memcmp(&prepared, &module->prepared, sizeof prepared) != 0 &&
       image_symbol(module->image, GPUTIME_PREPARED_SYMBOL))

@@ -1,3 +1,4 @@
+/* Formats a device's printf with the host's C library, one conversion at a time. */
 #include "printf.h"
 
 #include <search.h>
@@ -9,7 +10,7 @@
 
 #include "util/util.h"
 
-/* Hands one conversion to the C library, with as many stars as it has. */
+/* Prints one conversion. A * for its width or precision takes an argument before the value. */
 #define CONVERT(value)                                    \
   (stars == 0   ? fprintf(out, specifier, value)          \
    : stars == 1 ? fprintf(out, specifier, star[0], value) \
@@ -52,6 +53,7 @@ const char *print_formatted(FILE *out, struct letter *letter) {
   }
 }
 
+/* What has come of one thread's printf. `thread` is first, as it is the tree's key. */
 struct parts {
   uint64_t thread;
   LIST(uint64_t) words;

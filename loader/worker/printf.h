@@ -10,8 +10,8 @@
  * the conversion at which it had to stop. */
 const char *print_formatted(FILE *out, struct letter *letter);
 
-/* Keeps the rest of a GPUTIME_PRINT_PART letter. If that was the thread's last, gives true and
- * makes `letter` the whole, which lasts until the next call. */
+/* Collects a printf that comes as several GPUTIME_PRINT_PART letters. After the thread's last part
+ * it returns true, and points `letter` at the whole, which lasts until the next call. */
 bool join_print(uint64_t thread, struct letter *letter);
 
 #endif

@@ -1,3 +1,4 @@
+/* Launches kernels and waits for them, watching meanwhile for exit(), abort() and stuck grids. */
 #include "program.h"
 
 #include <stdlib.h>
@@ -12,13 +13,14 @@
 #include "tracing.h"
 #include "worker.h"
 
-/* After exit() or abort(), the other threads may go on until they have been silent this long. */
+/* After exit() or abort(), the other threads may go on until no letter has come for EXIT_GRACE_NS,
+ * so that their output is not cut off; but for no longer than LONGEST_EXIT_NS. */
 #define EXIT_GRACE_NS (100 * MS)
 #define LONGEST_EXIT_NS (5 * SECOND)
 
-/* After a fatal failure, a test's other threads have this long. They may be waiting at a barrier
- * for the one that returned. */
-#define STUCK_NS (600 * MS)
+/* After a failed ASSERT, a grid is stopped if it has not ended within this time. Its other threads
+ * may be waiting at a barrier for the one that returned. */
+#define FATAL_GRACE_NS (600 * MS)
 
 /* The OR of what main has returned so far. */
 static int returned_so_far(const struct mailbox *mailbox) {
@@ -28,7 +30,8 @@ static int returned_so_far(const struct mailbox *mailbox) {
   return (int)status;
 }
 
-/* Ends the worker if the device has asked for that, and its other threads have had their time. */
+/* Ends the worker if the device has called exit() or abort(), and the other threads have had their
+ * time. `since_ns` keeps the last moment at which the exit handlers had not finished. */
 static void honour_exit(struct program *program, bool kernel_ended, uint64_t *since_ns) {
   struct mailbox *mailbox = &program->module.runtime->mailbox;
   pthread_mutex_lock(&mailbox->lock);
@@ -48,7 +51,8 @@ bool program_run(struct program *program, const char *kernel, struct launch laun
                  gputime_error *error) {
   struct device *device = program->module.runtime->device;
   struct mailbox *mailbox = &program->module.runtime->mailbox;
-  events_flush(); /* All from here on may end the process, and the step must get the blame. */
+  /* The kernel may kill this process, and the supervisor must by then know which step to blame. */
+  events_flush();
   if (!check_shape(device, &launch.shape, error)) return false;
   supply_threads(&program->module,
                  gputime_volume(launch.shape.blocks) * gputime_volume(launch.shape.threads));
@@ -74,10 +78,10 @@ bool program_run(struct program *program, const char *kernel, struct launch laun
     if (!ended && error->status != GPUTIME_BUSY) module_give_up(&program->module, error);
     clock_best_page(program->module.runtime->clock, &program->module.runtime->page);
     if (ended && launch.stamped) program->back_ns = trace_finished_launch();
-    honour_last_call();
+    send_spans_and_die_if_asked();
     honour_exit(program, ended, &since_ns);
     uint64_t fatal_ns = mailbox->fatal_ns;
-    if (!ended && is_test_grid && fatal_ns && now_ns() - fatal_ns > STUCK_NS) {
+    if (!ended && is_test_grid && fatal_ns && now_ns() - fatal_ns > FATAL_GRACE_NS) {
       trace_unfinished_launch();
       worker_end(EVENT_CRASHED, 0,
                  "its other threads ran on after a fatal failure, or waited at a barrier");
@@ -92,6 +96,17 @@ static void run_stage(struct program *program, const char *kernel, struct launch
   gputime_error error;
   if (image_symbol(program->module.image, kernel) && !program_run(program, kernel, launch, &error))
     module_give_up(&program->module, &error);
+}
+
+/* Ends the worker unless the image has counted that many stages as done. Where a thread has ended
+ * inside a constructor or a destructor, its kernel seems to succeed, but has skipped the rest. */
+static void check_stages(struct program *program, uint32_t expected, const char *where) {
+  uint32_t done = expected;
+  if (image_symbol(program->module.image, GPUTIME_STAGE_SYMBOL))
+    module_read(&program->module, GPUTIME_STAGE_SYMBOL, &done, sizeof done);
+  if (done != expected)
+    worker_end(EVENT_CRASHED, 0,
+               text("its thread ended inside %s, as undefined behaviour can make it", where));
 }
 
 /* Copies a list of strings to the device, as argv is laid out. */
@@ -138,6 +153,7 @@ void program_begin(struct program *program) {
   run_stage(program, "_begin",
             (struct launch){.shape = ONE_THREAD,
                             .arguments = {program->argc, program->argv, program->envp}});
+  check_stages(program, 1, "a constructor");
 }
 
 int program_start(struct program *program, const gputime_shape *shape) {
@@ -154,6 +170,7 @@ int program_start(struct program *program, const gputime_shape *shape) {
 
 void program_end(struct program *program, int status) {
   run_stage(program, "_end", (struct launch){.shape = ONE_THREAD, .arguments = {(uint64_t)status}});
+  check_stages(program, 2, "a destructor");
   module_unload(&program->module);
 }
 

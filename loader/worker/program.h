@@ -4,13 +4,16 @@
 
 #include "module.h"
 
+/* A module that has been made ready to run. */
 struct program {
   struct module module;
-  uint64_t argc, argv, envp; /* On the device. */
-  uint64_t sent_ns, back_ns; /* The host's clock on each side of the last traced launch. */
+  uint64_t argc, argv, envp; /* main's arguments. The last two are device addresses. */
+  /* The host's time before the last launch, and if traced, after its end. */
+  uint64_t sent_ns, back_ns;
 };
 
-/* Loads the image, and gives it the page and all else that it needs. */
+/* Loads the image, and gives it `argv`, the environment, the clock's page and each service that it
+ * uses. */
 void program_load(struct program *program, struct runtime *runtime, const struct image *image,
                   char *const *argv);
 
@@ -23,7 +26,8 @@ int program_start(struct program *program, const gputime_shape *shape);
 /* Runs _end, and so the destructors, and unloads the image. */
 void program_end(struct program *program, int status);
 
-/* Runs a kernel to its end. Returns false if the device cannot launch it with that shape. */
+/* Runs the kernel of that name to its end. Returns false if the device refuses the launch, as for a
+ * shape that is too large. A fault, exit() or abort() ends the worker. */
 bool program_run(struct program *program, const char *kernel, struct launch launch,
                  gputime_error *error);
 

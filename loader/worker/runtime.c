@@ -1,3 +1,5 @@
+/* Opens a worker's device and its clock. The scout, which only looks at the devices, is here
+ * too. */
 #include "runtime.h"
 
 #include <stdlib.h>
@@ -9,7 +11,7 @@
 #include "worker.h"
 
 /* How often to measure the processor clock, whose speed follows the load. */
-#define SPEED_CHECK_NS (100 * MS)
+#define SPEED_REFRESH_NS (100 * MS)
 
 /* How often to try a GPU that admits one process at a time, and when to say that we are waiting. */
 #define RETRY_NS (20 * MS)
@@ -39,7 +41,8 @@ void work_as_scout(const struct assignment *assignment, struct channel channel) 
   int count = 0;
   for (size_t i = 0; i < COUNT_OF(BACKENDS); i++) {
     if (choice.backend && choice.backend != BACKENDS[i]) continue;
-    /* A driver that is there but broken is chosen too, so that its error is heard. */
+    /* A driver that is installed but broken is chosen too, so that the user sees its error and the
+     * tests do not quietly run elsewhere. */
     if (BACKENDS[i]->count(&count, &error) ? count > 0 : error.status != GPUTIME_NO_DEVICE)
       choice.backend = BACKENDS[i];
   }
@@ -66,6 +69,7 @@ bool check_shape(const struct device *device, const gputime_shape *shape, gputim
          fail(error, GPUTIME_INVALID, "--blocks makes more than 2^40 threads; ask for fewer");
 }
 
+/* Tells the user if the clock's rate is not the one that the driver reports. */
 static void note_rate(const gputime_page *page) {
   struct event event = {.kind = EVENT_NOTE};
   if (page->frequency_hz == page->reported_hz) return;
@@ -110,7 +114,7 @@ void runtime_open(struct runtime *runtime, const struct assignment *assignment,
       !mailbox_open(&runtime->mailbox, device, &error))
     worker_end(EVENT_ERROR, 0, error.message);
   clock_best_page(runtime->clock, &runtime->page);
-  runtime->speed_checked_ns = now_ns();
+  runtime->speed_measured_ns = now_ns();
 
   event_say((struct event){.kind = EVENT_DEVICE}, "%s:%d, %s (%s)", device->backend->name,
             choice->ordinal, device->name, device->target);
@@ -125,8 +129,8 @@ void runtime_finish(struct runtime *runtime, int status) {
   worker_end(EVENT_FINISHED, status, "");
 }
 
-void runtime_check_speed(struct runtime *runtime) {
-  if (now_ns() - runtime->speed_checked_ns < SPEED_CHECK_NS) return;
+void runtime_refresh_speed(struct runtime *runtime) {
+  if (now_ns() - runtime->speed_measured_ns < SPEED_REFRESH_NS) return;
   gputime_sync(runtime->clock, NULL); /* If it fails, the old speed will do. */
-  runtime->speed_checked_ns = now_ns();
+  runtime->speed_measured_ns = now_ns();
 }

@@ -1,5 +1,5 @@
-/* The C library cannot be given a list of pointers at run time, so it gets one conversion at a
- * time. */
+/* Does a device's scanf with the host's C library. That cannot be given a list of pointers at run
+ * time, so it gets one conversion at a time. */
 #include "scanf.h"
 
 #include <stdlib.h>
@@ -13,8 +13,8 @@ struct scanner {
   FILE *in, *out;
   size_t long_double_size; /* On the device. */
   uint64_t used;           /* The characters read so far, for %n. */
-  int assigned;
-  bool ended; /* The input ran out. */
+  int assigned;            /* The conversions that have stored a value. */
+  bool ended;              /* The input ran out. */
 };
 
 struct conversion {
@@ -61,12 +61,14 @@ static int scan_one(struct scanner *scanner, char *format, void *value) {
   return used;
 }
 
+/* Adds to the reply what the device is to store through its next pointer. */
 static void store(struct scanner *scanner, const void *bytes, uint64_t size) {
   fwrite(&size, sizeof size, 1, scanner->out);
   fwrite(bytes, 1, size, scanner->out);
 }
 
-/* Integers are read as long, and their low bytes kept. Text is read into a new buffer. */
+/* The length modifier for the host's scanf. Integers are read as long, and their low bytes are
+ * kept. For text, "m" has the C library allocate the buffer. */
 static const char *length_for(const struct conversion *c) {
   if (!c->size) return "m";
   if (strchr("diouxX", *c->type)) return "l";
@@ -115,7 +117,8 @@ const char *scan_formatted(FILE *out, struct letter *letter, int *result) {
   scanner.long_double_size = letter_word(letter) == 8 ? sizeof(double) : sizeof(long double);
   size_t size;
   const char *format = letter_text(letter, NULL), *input = letter_text(letter, &size);
-  /* An output stream has come with an empty text, and so gives EOF. */
+  /* Any stream but stdin reads the letter's text. That is empty if the program passed stdout or
+   * stderr, which therefore give EOF. */
   if (stream != GPUTIME_STDIN) scanner.in = need(fmemopen((char *)input, size, "r"));
   const char *unsupported = scan_all(&scanner, format);
   if (scanner.in != stdin) fclose(scanner.in);

@@ -1,3 +1,4 @@
+/* Allocates what an image needs from the host, and writes the addresses to its variables. */
 #include "supply.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@
 #include "events.h"
 #include "zone/zone.h"
 
+/* The services that take `size` bytes for each thread of a launch. */
 static const struct {
   enum gputime_need need;
   const char *name;
@@ -43,8 +45,9 @@ static int by_priority(const void *left, const void *right) {
   return (a->value > b->value) - (a->value < b->value);
 }
 
-/* A cubin has no .init_array. Clang leaves a variable PREFIX_function_hash_priority for each
- * entry. */
+/* Builds the array of constructors or destructors for an NVIDIA image, which has no .init_array,
+ * and sets the variables `start` and `end` to its bounds. Clang leaves a variable named
+ * PREFIX_function_hash_priority for each entry. */
 static void supply_array(struct module *module, const char *prefix, const char *start,
                          const char *end) {
   LIST(struct symbol) entries = {0};
@@ -85,7 +88,8 @@ static uint64_t reserve_heap(struct module *module, uint64_t size) {
   return (uintptr_t)heap;
 }
 
-/* The heap's own records get a page more, so that one block can have all that was asked for. */
+/* The heap gets 4 KiB more than --heap for its own records, so that one block can be as large as
+ * --heap. */
 static void supply_heap(struct module *module) {
   struct device *device = module->runtime->device;
   gputime_error error;
@@ -104,7 +108,8 @@ static void supply_stack(struct module *module) {
   module->stack_size = stack.size + stack.margin;
 }
 
-/* Nothing in such an image says whether it recurses, or asks the host for memory. */
+/* For an image that uses LLVM's libc. Nothing in it says whether it recurses or calls malloc, so it
+ * always gets a stack and a heap. */
 static void supply_llvm(struct module *module) {
   struct device *device = module->runtime->device;
   struct mailbox *mailbox = &module->runtime->mailbox;

@@ -4,10 +4,12 @@
 
 #include "module.h"
 
-/* All but the page and the per-thread storage. Call it before any kernel runs. */
+/* Supplies all but the clock's page and the storage for each thread. Call it before any kernel
+ * runs. */
 void supply_once(struct module *module);
 
-/* Storage for each of that many threads. Call it before each launch. */
+/* Makes sure that this many threads each have storage, such as their errno. Call it before each
+ * launch. */
 void supply_threads(struct module *module, uint64_t threads);
 
 #endif

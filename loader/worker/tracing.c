@@ -1,3 +1,4 @@
+/* Reads each launch's spans from the device, and sends them to the supervisor. */
 #include "tracing.h"
 
 #include <stdatomic.h>
@@ -18,9 +19,9 @@ static struct {
   struct traced_launch launch;
 } running;
 
-static atomic_bool called;
+static atomic_bool spans_wanted;
 
-static void on_last_call(int number) { called = number; }
+static void on_spans_signal(int number) { spans_wanted = number; }
 
 void trace_launch(struct module *module, const char *kernel, const gputime_shape *shape,
                   uint64_t sent_ns) {
@@ -30,11 +31,12 @@ void trace_launch(struct module *module, const char *kernel, const gputime_shape
   running.module = module;
   running.kernel = kernel;
   running.launch = (struct traced_launch){.start_ns = sent_ns, .shape = *shape};
-  signal(LAST_CALL, on_last_call);
+  signal(SEND_SPANS_SIGNAL, on_spans_signal);
 }
 
 static char *pack_string(char *to, const char *string) { return stpcpy(to, string) + 1; }
 
+/* Sends the spans in batches, as EVENT_SPANS describes. */
 static void send_records(const gputime_spans *spans) {
   enum { BATCH_SIZE = 1 << 15 };
   char batch[BATCH_SIZE + sizeof(gputime_record) + 2 * (LONGEST_NAME + 1)], *end = batch;
@@ -48,7 +50,8 @@ static void send_records(const gputime_spans *spans) {
   }
 }
 
-/* Sends the spans, then the launch. `device` is the handle through which to read. */
+/* Sends the running launch's spans, and then the launch itself. It reads them through `device`.
+ * `host_ns` is when the launch ended, or now if it has not. */
 static bool send_launch(struct device *device, uint64_t host_ns, gputime_error *error) {
   struct runtime *runtime = running.module->runtime;
   struct traced_launch *launch = &running.launch;
@@ -87,11 +90,11 @@ uint64_t trace_finished_launch(void) {
     launch->start_ns = start_ns, launch->end_ns = end_ns;
   if (!send_launch(device, back_ns, &error)) module_give_up(running.module, &error);
   running.module = NULL;
-  signal(LAST_CALL, SIG_DFL);
+  signal(SEND_SPANS_SIGNAL, SIG_DFL);
   return back_ns;
 }
 
-/* The device's own queue is taken by the kernel, so this reads through another. */
+/* The kernel still occupies the device's own queue, so this reads through a second handle. */
 void trace_unfinished_launch(void) {
   if (!running.module) return;
   gputime_error error;
@@ -102,8 +105,8 @@ void trace_unfinished_launch(void) {
     event_say((struct event){.kind = EVENT_NOTE}, "the last spans are lost: %s", error.message);
 }
 
-void honour_last_call(void) {
-  if (!called) return;
+void send_spans_and_die_if_asked(void) {
+  if (!spans_wanted) return;
   trace_unfinished_launch();
   events_flush();
   raise(SIGKILL);

@@ -1,3 +1,4 @@
+/* Launches one form of a benchmark, and reads its times from the record that it leaves. */
 #include "trial.h"
 
 #include <math.h>
@@ -6,11 +7,13 @@
 #include "events.h"
 #include "jobs.h"
 
-/* What is taken for the size of a cache that the device does not give. */
+/* The size to assume for the cache, if the device does not give one. */
 #define UNKNOWN_CACHE_BYTES (128 << 20)
 
+/* The timing of a launch that gave none. Any loop that waits for a long enough time ends on it. */
 static const struct timing ENDLESS = {INFINITY, INFINITY, NAN};
 
+/* Fails the benchmark. */
 static struct timing stop(struct trial *trial, const char *cause) {
   send_failure("%s", cause);
   trial->result.failures++;
@@ -25,14 +28,15 @@ static void clear(struct module *module, uint64_t address, size_t size) {
     module_give_up(module, &error);
 }
 
-/* No cache replaces strictly its oldest line, so this writes twice as much as it holds. */
+/* A cache does not always replace its oldest line, so this writes twice as much as it holds. */
 void evict_caches(struct trial *trial) {
   struct module *module = &trial->program->module;
   size_t size = 2 * (module->runtime->device->cache_bytes ?: UNKNOWN_CACHE_BYTES);
-  if (!module->filler) module->filler = module_allocate(module, NULL, size);
-  clear(module, module->filler, size);
+  if (!module->eviction_buffer) module->eviction_buffer = module_allocate(module, NULL, size);
+  clear(module, module->eviction_buffer, size);
 }
 
+/* Finds the earliest start and the latest stop over the record's slots. */
 static struct timing timing_of(const gputime_bench_record *record, const gputime_page *page) {
   uint64_t inverted_start_ticks = 0, stop_ticks = 0, middle_ticks = 0;
   for (const gputime_bench_slot *slot = record->slots; slot < record->slots + GPUTIME_BENCH_SLOTS;
@@ -64,7 +68,7 @@ struct timing run_form(struct trial *trial, enum gputime_bench_form form, uint32
 
   uint64_t middle_blocks =
       gputime_saturating_sub(trial->launch.shape.blocks[0], 2ULL * GPUTIME_EDGE_BLOCKS);
-  /* The base is well before the sync, which an SM with a lagging counter may not have reached. */
+  /* <gputime/abi/bench.h> lists these. The base is far back, as in run_grid(). */
   const uint64_t arguments[] = {trial->record, page->sync_ticks - (1ULL << 40), rounds, 0, form,
                                 middle_blocks};
   struct launch launch = trial->launch;

@@ -6,23 +6,26 @@
 
 #include "program.h"
 
+/* A benchmark that is being measured. Set the first three fields, and leave the rest zero. */
 struct trial {
   struct program *program;
-  const char *kernel_id;
-  struct launch launch; /* All but its kernel and its arguments. */
-  uint64_t record;      /* On the device. */
-  struct result result;
-  bool stopped; /* It has failed or been skipped, and said so. */
+  const char *kernel_id; /* As in struct test. */
+  struct launch launch;  /* All but its kernel and its arguments. */
+  uint64_t record;       /* The device address of its gputime_bench_record, or 0 at first. */
+  struct result result;  /* Of the latest launch. */
+  bool stopped;          /* It has failed or been skipped, and the supervisor has been told. */
 };
 
+/* The times of one launch. */
 struct timing {
-  double grid_ns;  /* From the first warp's entry into the loop to the last one's exit. */
-  double first_ns; /* The first thread's own loop, unless it was a single pass... */
-  double hz;       /* ...and its processor's speed there, or NaN. */
-  bool middle_ended_last;
+  double grid_ns;         /* From the first warp's entry into the loop to the last one's exit. */
+  double first_ns;        /* The same for the first thread alone. A single pass does not give it. */
+  double hz;              /* The processor's speed during that thread's loop, or NaN. */
+  bool middle_ended_last; /* The last to end was a middle block; see <gputime/abi/bench.h>. */
 };
 
-/* Once the trial has stopped, it launches nothing and every time is endless. */
+/* Launches one form of the benchmark, with that many rounds of its loop. Once the trial has
+ * stopped, it launches nothing and gives infinite times. */
 struct timing run_form(struct trial *trial, enum gputime_bench_form form, uint32_t rounds);
 
 /* Fills the device's caches with other data. */

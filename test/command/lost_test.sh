@@ -95,6 +95,17 @@ test_a_verdict_outside_any_test_fails_the_run() {
   expect 1 gputime test --device cpu wipes.c
 }
 
+test_a_thread_that_ends_outside_any_test_fails_the_run() {
+  for kind in constructor destructor; do
+    write_test a.c "__attribute__(($kind)) static void f(void) { gputime_arch_end_thread(); } TEST(A, B) {} int main(void) {}"
+    expect 0 gputime cc --target cpu -o a a.c
+    expect 1 gputime test a
+    says "A $kind stopped: its thread ended"
+    expect 134 gputime run --no-tests a
+    warns "its thread ended inside a $kind"
+  done
+}
+
 new_folder() { rm -rf tests && mkdir tests && cp "$IMAGES/timing_test" tests; }
 
 test_a_folder_search_runs_what_may_be_a_test() {

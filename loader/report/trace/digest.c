@@ -1,53 +1,61 @@
+/* Reads a trace's events, and sums them up by track and name. */
 #include "digest.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* The empty JSON string. */
 #define NO_NAME "\"\""
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* A timed event. Its strings are the table's. */
+/* An event and how long it took. Its strings are in the digest's table, so equal ones have one
+ * address. */
 struct length {
   union {
-    const struct row *row; /* While reading, as a row may be named after its events. */
+    /* While the file is read, since a row's name may come after its events. */
+    const struct row *row;
     const char *track;
   };
   const char *category, *name;
   int64_t ns;
 };
 
-/* A "B" event, which a later "E" on its row ends. */
+/* A "B" (begin) event, which a later "E" (end) event on its row closes. */
 struct begun {
   struct length length; /* With its start in `ns`. */
-  size_t outer;         /* As in struct row. */
+  size_t outer;         /* The row's `innermost` before this one began. */
 };
 
+/* What a viewer draws as one row: the events that share a pid and a tid. */
 struct row {
-  const char *track; /* Only a row of spans has one. */
-  size_t innermost;  /* One more than the index of its latest "B" that has not ended, or 0. */
+  const char *track; /* The name of its GPUTIME_TRACK, or NULL if it is no row of spans. */
+  size_t innermost;  /* Its innermost open "B", as 1 + the index in `begun`; or 0. */
 };
 
+/* A span that had not ended when the trace was taken. */
 struct open_span {
   struct length length;
   const char *value;
   uint64_t block, thread;
-  size_t order;
+  size_t order; /* Its place in the file. Outer spans come first. */
 };
 
 struct reader {
   struct digest *digest;
   struct table rows;
-  struct object arguments;
+  struct object arguments; /* Reused for each event's "args". */
   LIST(struct length) lengths;
   LIST(struct begun) begun;
   LIST(struct open_span) open;
 };
 
+/* The table's copy of a member that is a string, or of NO_NAME if it is anything else. */
 static const char *string_of(struct reader *reader, const struct object *object, const char *key) {
   const char *value = value_of(object, key);
   return table_string(&reader->digest->strings, *value == '"' ? value : NO_NAME);
 }
 
+/* Adds an "X" (complete) event to the lengths, or to the open spans if it is marked as one. */
 static void add_length(struct reader *reader, const struct object *event, struct length length) {
   struct object *arguments = &reader->arguments;
   const char *text = value_of(event, "args");
@@ -85,7 +93,8 @@ static void read_event(void *context, const struct object *event) {
   }
 }
 
-/* A track with no name takes the category that every span had in the first format. */
+/* A track with no name is called "span", which is also the category of every span in traces of
+ * format 1. */
 static const char *track_of(struct digest *digest, const struct length *length) {
   const char *track = length->row->track;
   if (!track) return length->category;
@@ -104,7 +113,7 @@ static int by_weight(const void *left, const void *right) {
          ?: ORDER(b->total_ns, a->total_ns) ?: strcmp(a->name, b->name);
 }
 
-/* The lengths are of one kind, and in order. */
+/* The lengths must share a track and a name, and be sorted. */
 static struct total total_of(const struct length *lengths, size_t count) {
   size_t low = (count - 1) / 2, high = count / 2, p99 = (99 * count + 99) / 100 - 1;
   struct total total = {lengths->track,
@@ -151,6 +160,7 @@ static int by_spans(const void *left, const void *right) {
          ?: ORDER(a->block, b->block) ?: ORDER(a->thread, b->thread);
 }
 
+/* Makes one stall of each warp's open spans. */
 static void add_stalls(struct digest *digest, struct open_span *open, size_t count) {
   if (!count) return;
   qsort(open, count, sizeof *open, by_warp_and_depth);

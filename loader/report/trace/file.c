@@ -1,3 +1,4 @@
+/* Opens a trace for writing, through zlib if it is to be compressed. */
 #include "file.h"
 
 #include <string.h>
@@ -6,7 +7,8 @@
 
 #include "util/files.h"
 
-/* Another program's trace, such as PyTorch's, is not ours to replace. */
+/* Whether a file, which may be compressed, is a trace that gputime wrote. We must not replace
+ * another program's, such as PyTorch's. */
 static bool is_our_trace(const struct file_start *start) {
   struct file_start plain = {0};
   z_stream stream = {.next_in = (Bytef *)start->bytes,

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-/* Dies if `path` cannot be written, or holds anything but an older trace of ours. `flag` is the one
- * that named it. */
+/* Opens the file for writing. Dies if it cannot, or if the file holds anything but an older trace
+ * of ours. `flag` is the one that named it, for the message. */
 FILE *create_trace_file(const char *path, const char *flag);
 
 #endif

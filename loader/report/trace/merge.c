@@ -1,3 +1,5 @@
+/* Copies the events of several traces into one. It shifts their times to one base, renumbers ids
+ * that clash, and moves spans to the GPU that ran them. */
 #include "merge.h"
 
 #include <stdlib.h>
@@ -9,37 +11,42 @@
 #include "survey.h"
 #include "util/files.h"
 
-/* Above any that Linux gives a process or a thread. */
+/* New pids and tids count from here, which is above any that Linux gives. */
 #define FIRST_NEW_NUMBER 5000000
 
-/* Arrows pair up by their ids, so each input gets a range of its own. */
+/* A viewer draws an arrow between flow events that share an id. So that none joins two inputs, each
+ * input's index goes into its ids, above this many bits. */
 #define ID_BITS 40
 
 struct merger {
   FILE *out;
-  struct input *inputs, *input; /* The second is being copied. */
-  int64_t base_ns;
-  char *label; /* Goes before its processes' names, as the inside of a JSON string. */
-  struct table owners, renamed, strings;
+  struct input *inputs, *input; /* All of them, and the one that is being copied. */
+  int64_t base_ns;              /* What the output's times count from. */
+  char *label;          /* To go before that input's process names, escaped for JSON; or NULL. */
+  struct table owners;  /* For each pid or tid, the input that keeps it. */
+  struct table renamed; /* For a pid or tid and another input's path, what replaces it. */
+  struct table strings;
   struct object arguments;
   unsigned next_number;
-  uint64_t events;
+  uint64_t events; /* How many have been written. */
 };
 
 /* The owner of the numbers that the merge makes up. */
 static struct input nobody;
 
+/* A pid or tid that no input has used. An input that is itself a merge may have used some of
+ * our range. */
 static const char *new_number(struct merger *merger) {
   char number[16];
   do snprintf(number, sizeof number, "%u", merger->next_number++);
-  while (
-      *ENTRY(struct input *, merger->owners, number, "")); /* An earlier merge's output has such. */
+  while (*ENTRY(struct input *, merger->owners, number, ""));
   *ENTRY(struct input *, merger->owners, number, "") = &nobody;
   return table_string(&merger->strings, number);
 }
 
-/* What stands for an input's pid or tid. The first input to use one keeps it. A viewer shows a
- * string as a name, so that stays readable. */
+/* The pid or tid to write for one of an input's. The first input to use a value keeps it, and the
+ * others get a new number. A value that is a string is shown as a name, so it gets a suffix such as
+ * " (2)" instead. */
 static const char *number_for(struct merger *merger, struct input *input, const char *number) {
   struct input **owner = ENTRY(struct input *, merger->owners, number, "");
   if (!*owner) *owner = input;
@@ -58,7 +65,7 @@ static void start_event(struct merger *merger) {
   fputs(merger->events++ ? ",\n{" : "\n{", merger->out);
 }
 
-/* Writes the arguments with `prefix` before their name. */
+/* Writes an event's "args", with `prefix` put before the name in them. */
 static void put_prefixed(struct merger *merger, const char *arguments, const char *prefix) {
   const char *name = after(arguments, "{\"name\":\"");
   if (name)
@@ -67,6 +74,7 @@ static void put_prefixed(struct merger *merger, const char *arguments, const cha
     fputs(arguments, merger->out);
 }
 
+/* The first input's ids stay as they are. */
 static void put_id(struct merger *merger, const char *id) {
   size_t index = (size_t)(merger->input - merger->inputs);
   if (index && *id == '"')
@@ -77,6 +85,8 @@ static void put_id(struct merger *merger, const char *id) {
     fputs(id, merger->out);
 }
 
+/* Copies an event, with a new pid and tid and its time shifted. A metadata event's name gets
+ * `name_prefix`, unless that is NULL. */
 static void put_event(struct merger *merger, const struct object *event, const char *pid,
                       const char *tid, const char *name_prefix) {
   FILE *out = merger->out;
@@ -99,10 +109,12 @@ static void put_event(struct merger *merger, const struct object *event, const c
   fputc('}', out);
 }
 
-/* A warp's row becomes a row of the GPU, after its streams. */
+/* Copies an event of an SM's process into the process of the GPU that ran it. Each warp's row gets
+ * its SM into its name, and is sorted after the GPU's streams. The SM's other metadata is
+ * dropped. */
 static void move_under_kernels(struct merger *merger, const struct object *event, unsigned sm) {
   struct input *input = merger->input;
-  const char *pid = number_for(merger, input->host, input->home->pid);
+  const char *pid = number_for(merger, input->kernels_input, input->kernels_gpu->pid);
   const char *tid = number_for(merger, input, value_of(event, "tid"));
   if (!has_string(event, "ph", "M")) put_event(merger, event, pid, tid, NULL);
   if (!has_string(event, "ph", "M") || !has_string(event, "name", "thread_name") || !*pid || !*tid)
@@ -123,7 +135,7 @@ static void copy_event(void *context, const struct object *event) {
   struct input *input = merger->input;
   const struct process *process = process_of(input, event);
   bool names_process = has_string(event, "ph", "M") && has_string(event, "name", "process_name");
-  if (input->home && process->is_sm)
+  if (input->kernels_gpu && process->is_sm)
     move_under_kernels(merger, event, process->sm);
   else
     put_event(merger, event, number_for(merger, input, process->pid),
@@ -131,9 +143,11 @@ static void copy_event(void *context, const struct object *event) {
               names_process ? merger->label : NULL);
 }
 
-/* Its rank, if PyTorch gave one, or else its path. */
+/* What tells an input's processes from the others': its rank, if PyTorch gave one, or else its
+ * path. */
 static char *label_of(struct merger *merger, const struct input *input) {
-  split_object(&merger->arguments, value_of(&(input->host ?: input)->rest, "distributedInfo"));
+  split_object(&merger->arguments,
+               value_of(&(input->kernels_input ?: input)->rest, "distributedInfo"));
   const char *rank = value_of(&merger->arguments, "rank");
   char *plain = *rank ? text("rank %s: ", rank) : text("%s: ", input->path);
   char *label = escaped_copy(plain, strlen(plain), ESCAPE_JSON);
@@ -141,6 +155,7 @@ static char *label_of(struct merger *merger, const struct input *input) {
   return label;
 }
 
+/* Counts are summed. For the error and the step, the largest holds for all. */
 static void put_other_data(const struct merger *merger, size_t count) {
   static const char *const KEYS[] = {"spans", "open", "dropped", "unclosed", "error_ns", "step_ns"};
   fprintf(merger->out, ",\"otherData\":{\"format\":%d,\"clock\":\"CLOCK_REALTIME\"", TRACE_FORMAT);
@@ -156,7 +171,8 @@ static void put_other_data(const struct merger *merger, size_t count) {
   fputc('}', merger->out);
 }
 
-/* Members such as PyTorch's deviceProperties come from the first input that has them. */
+/* Copies the inputs' other top-level members, such as PyTorch's deviceProperties. Each comes from
+ * the first input that has it. */
 static void put_rest(const struct merger *merger, size_t count) {
   struct table written = {0};
   for (const struct input *input = merger->inputs; input < merger->inputs + count; input++)
@@ -172,7 +188,7 @@ static void put_rest(const struct merger *merger, size_t count) {
 static void put_all(struct merger *merger, size_t count) {
   size_t standing_alone = 0;
   for (struct input *input = merger->inputs; input < merger->inputs + count; input++) {
-    standing_alone += !input->home;
+    standing_alone += !input->kernels_gpu;
     if (input->earliest_ns < LATEST_NS && input->base_ns + input->earliest_ns < merger->base_ns)
       merger->base_ns = input->base_ns + input->earliest_ns;
   }
@@ -180,10 +196,10 @@ static void put_all(struct merger *merger, size_t count) {
           "{\"writer\":\"gputime\",\"displayTimeUnit\":\"ns\",\"baseTimeNanoseconds\":%ld,"
           "\"traceEvents\":[",
           merger->base_ns = merger->base_ns == INT64_MAX ? 0 : merger->base_ns);
-  /* Those with kernels go first, so that they keep their numbers. */
+  /* Inputs whose spans move into another's GPU go last, so that the others keep their numbers. */
   for (int moved = 0; moved < 2; moved++)
     for (merger->input = merger->inputs; merger->input < merger->inputs + count; merger->input++) {
-      if ((merger->input->home != NULL) != moved) continue;
+      if ((merger->input->kernels_gpu != NULL) != moved) continue;
       merger->label = standing_alone > 1 ? label_of(merger, merger->input) : NULL;
       scan_input(merger->input, copy_event, merger, NULL);
       free(merger->label);

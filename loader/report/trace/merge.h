@@ -4,7 +4,8 @@
 
 #include "util/util.h"
 
-/* Dies if it cannot. The output is not touched until every input has been read once. */
+/* Writes the merge of `paths` to `output`, or dies. The output is not touched until every input has
+ * been read once and found sound. */
 void merge_traces(const strings *paths, const char *output);
 
 #endif

@@ -1,3 +1,4 @@
+/* A streaming reader of JSON that splits a trace into events, and each event into members. */
 #include "scan.h"
 
 #include <ctype.h>
@@ -8,18 +9,19 @@
 #include <zlib.h>
 
 #define CHUNK_SIZE (256 << 10)
+/* The most brackets that may be open at once in a value. */
 #define DEEPEST 256
 
-/* It checks the form of the file and of each event. Inside their values it checks only that quotes
- * and brackets pair up, as profilers write NaN and raw bytes there. */
+/* The scanner checks the syntax of the file and of each event. Inside their values it checks only
+ * that quotes and brackets pair up, because profilers write NaN and raw bytes there. */
 struct scanner {
-  const char *at, *end;
-  gzFile file; /* NULL if all the text is in memory. */
+  const char *at, *end; /* What is left of the text in memory. */
+  gzFile file;          /* NULL if all the text is in memory. */
   char *chunk;
-  size_t line;
+  size_t line; /* For messages. */
 };
 
-/* The next byte, or EOF. */
+/* The next byte, which it does not consume, or EOF. */
 static int peek(struct scanner *scanner) {
   if (!scanner->at || scanner->at == scanner->end) {
     int size = scanner->file ? gzread(scanner->file, scanner->chunk, CHUNK_SIZE) : 0;
@@ -30,7 +32,7 @@ static int peek(struct scanner *scanner) {
   return (unsigned char)*scanner->at;
 }
 
-/* The next that is not white space. */
+/* Skips white space, and then does the same. */
 static int peek_word(struct scanner *scanner) {
   int next;
   for (; (next = peek(scanner)) == ' ' || next == '\n' || next == '\r' || next == '\t';
@@ -39,6 +41,7 @@ static int peek_word(struct scanner *scanner) {
   return next;
 }
 
+/* Consumes white space, and then `byte` if that comes next. Returns whether it did. */
 static bool skip(struct scanner *scanner, int byte) {
   return peek_word(scanner) == byte && ++scanner->at;
 }
@@ -76,6 +79,7 @@ static bool copy_string(struct scanner *scanner, struct object *to) {
 /* Whether the byte can be part of a number, or of a word such as true or NaN. */
 static bool is_bare(int byte) { return isalnum(byte) || byte == '.' || byte == '-' || byte == '+'; }
 
+/* Copies one value without its white space, and puts a zero after it. */
 static bool copy_value(struct scanner *scanner, struct object *to) {
   char closers[DEEPEST];
   size_t depth = 0;
@@ -148,17 +152,18 @@ bool has_string(const struct object *object, const char *key, const char *string
   return *value == '"' && !strcmp(after(value + 1, string) ?: "", "\"");
 }
 
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 /* The usual form of a time: up to 15 digits, and perhaps a point and up to three more. Returns
  * false for any other. It is many times faster than strtold(). */
 static bool read_plain_time(const char *at, int64_t *ns) {
   const char *start = at;
   int64_t sum = 0;
-  for (; isdigit((unsigned char)*at) && at - start < 15; at++) sum = 10 * sum + (*at - '0');
+  for (; is_digit(*at) && at - start < 15; at++) sum = 10 * sum + (*at - '0');
   if (at == start) return false;
   bool has_point = *at == '.';
   at += has_point;
-  for (int i = 0; i < 3; i++)
-    sum = 10 * sum + (has_point && isdigit((unsigned char)*at) ? *at++ - '0' : 0);
+  for (int i = 0; i < 3; i++) sum = 10 * sum + (has_point && is_digit(*at) ? *at++ - '0' : 0);
   if (!*at) *ns = sum;
   return !*at;
 }
@@ -175,7 +180,7 @@ bool time_of(const struct object *object, const char *key, int64_t *ns) {
   return true;
 }
 
-/* A comma may follow the last event. */
+/* Reads the array of events. A comma may follow the last one, as some writers leave it. */
 static bool read_events(struct scanner *scanner, event_visitor *visit, void *context) {
   struct object event = {0};
   bool ok = skip(scanner, '[');
@@ -187,7 +192,8 @@ static bool read_events(struct scanner *scanner, event_visitor *visit, void *con
   return ok;
 }
 
-/* The file is an array of events, or an object that has one. Sets `found` on reaching it. */
+/* A trace is an array of events, or an object with one under "traceEvents". Sets `found` on
+ * reaching that array. */
 static bool read_trace(struct scanner *scanner, event_visitor *visit, void *context,
                        struct object *rest, bool *found) {
   if (skip(scanner, 0xef) && !(skip(scanner, 0xbb) && skip(scanner, 0xbf))) return false; /* BOM */

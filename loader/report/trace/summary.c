@@ -1,3 +1,4 @@
+/* Prints a trace's digest. */
 #include "summary.h"
 
 #include <jansson.h>
@@ -6,7 +7,8 @@
 
 #define WARPS_SHOWN 4
 
-/* Names that are not valid JSON, which some profilers write, are kept as they were spelt. */
+/* Parses a JSON text. Some profilers write names that are not valid JSON: such a text becomes a
+ * string, just as it was spelt. */
 static json_t *decode(const char *json) {
   json_t *value = json_loads(json, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
   if (value) return value;
@@ -16,14 +18,15 @@ static json_t *decode(const char *json) {
   return value;
 }
 
-/* Keeps it on one line, and gives a terminal no orders. */
+/* Control characters are escaped, so that a name can neither break its line nor send escape codes
+ * to a terminal. */
 static void print_string(const json_t *string, int width) {
   char *shown = escaped_copy(json_string_value(string), json_string_length(string), ESCAPE_QUOTED);
   printf("%-*s", width, shown);
   free(shown);
 }
 
-/* A string, or an array of them. */
+/* Prints a JSON string, or an array of them as "outer > inner". */
 static void print_names(const char *json, int width) {
   json_t *names = decode(json);
   if (json_is_string(names)) print_string(names, width);

@@ -4,6 +4,7 @@
 
 #include "digest.h"
 
+/* Each writes to stdout: a table, or one JSON object. */
 void print_digest(const struct digest *digest);
 void print_digest_as_json(const struct digest *digest);
 

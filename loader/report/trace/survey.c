@@ -1,3 +1,5 @@
+/* The first pass of a merge: finds each trace's time base and kernels, and the GPU that ran its
+ * spans. */
 #include "survey.h"
 
 #include <stdlib.h>
@@ -46,6 +48,7 @@ static int by_start(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
+/* Prepares for the binary search in holds(). */
 static void order_kernels(struct process *gpu) {
   qsort(gpu->kernels.at, gpu->kernels.count, sizeof(struct kernel), by_start);
   EACH (kernel, gpu->kernels)
@@ -53,7 +56,8 @@ static void order_kernels(struct process *gpu) {
       kernel->end_ns = kernel[-1].end_ns;
 }
 
-/* Our first format counts from the host's boot, and does not say when that was. */
+/* Traces of format 1 count from the host's boot, and do not say when that was. We assume that it
+ * was this host's last boot. */
 static bool lacks_date(const struct input *input) {
   return has_string(&input->other_data, "clock", "CLOCK_MONOTONIC") &&
          !*value_of(&input->rest, "baseTimeNanoseconds");
@@ -74,9 +78,9 @@ static void read_input(struct input *input, int64_t boot_ns) {
 
 /* A GPU that may have run an input's spans. */
 struct candidate {
-  struct input *host;
+  struct input *kernels_input;
   const struct process *gpu;
-  uint64_t held; /* How many of them lie inside its kernels. */
+  uint64_t held; /* How many of the spans lie inside its kernels. */
 };
 
 struct search {
@@ -85,6 +89,7 @@ struct search {
   uint64_t spans;
 };
 
+/* Whether some kernel of the GPU covers the whole interval. */
 static bool holds(const struct process *gpu, int64_t start_ns, int64_t end_ns) {
   size_t begun = 0;
   for (size_t end = gpu->kernels.count; begun < end;) {
@@ -104,28 +109,29 @@ static void count_span(void *context, const struct object *event) {
   time_of(event, "dur", &ns);
   search->spans++;
   EACH (candidate, search->candidates) {
-    int64_t theirs_ns = start_ns + search->input->base_ns - candidate->host->base_ns;
+    int64_t theirs_ns = start_ns + search->input->base_ns - candidate->kernels_input->base_ns;
     candidate->held += holds(candidate->gpu, theirs_ns, theirs_ns + ns);
   }
 }
 
-/* Ranks run their kernels at the same time, so a trace of the process that saved the spans comes
- * before any other. Of its GPUs, the one whose kernels hold the most spans is theirs. */
-static void find_home(struct input *input, struct input *inputs, size_t count) {
+/* Finds the GPU whose kernels cover the most of an input's spans. Ranks run their kernels at the
+ * same time, so times alone cannot tell them apart. If some input has the process that saved the
+ * spans, only such inputs are therefore considered. */
+static void find_kernels_gpu(struct input *input, struct input *inputs, size_t count) {
   struct search search = {input};
   const char *pid = value_of(&input->other_data, "pid");
   for (int any = !*pid; any < 2 && !search.candidates.count; any++)
-    for (struct input *host = inputs; host < inputs + count; host++)
-      if (any || ENTRY(struct process, host->processes, pid, "")->pid)
-        EACH (gpu, host->gpus) PUSH(search.candidates, (struct candidate){host, *gpu});
+    for (struct input *other = inputs; other < inputs + count; other++)
+      if (any || ENTRY(struct process, other->processes, pid, "")->pid)
+        EACH (gpu, other->gpus) PUSH(search.candidates, (struct candidate){other, *gpu});
   if (!search.candidates.count) return;
 
   scan_input(input, count_span, &search, NULL);
   struct candidate best = {0};
   EACH (candidate, search.candidates)
     if (candidate->held > best.held) best = *candidate;
-  input->host = best.host;
-  input->home = best.gpu;
+  input->kernels_input = best.kernels_input;
+  input->kernels_gpu = best.gpu;
   if (best.held < search.spans)
     note("%s: %lu of its %lu spans lie in no kernel of the other traces%s", input->path,
          search.spans - best.held, search.spans,
@@ -138,7 +144,7 @@ void survey(struct input *inputs, size_t count) {
   int64_t boot_ns = (int64_t)realtime_lead_ns();
   for (size_t i = 0; i < count; i++) read_input(&inputs[i], boot_ns);
   for (size_t i = 0; i < count; i++)
-    if (inputs[i].has_sms && !inputs[i].gpus.count) find_home(&inputs[i], inputs, count);
+    if (inputs[i].has_sms && !inputs[i].gpus.count) find_kernels_gpu(&inputs[i], inputs, count);
 }
 
 void free_input(struct input *input) {

@@ -1,5 +1,5 @@
-/* The CPU as a device. An image is a shared object, and a fault ends the process as it would a
- * GPU's context. */
+/* The CPU as a device. An image is a shared object, which dlopen() loads from a file in memory. A
+ * fault in it kills the worker, which a fault on a GPU would also leave useless. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <link.h>
@@ -17,14 +17,16 @@
 
 struct cpu_device {
   struct device device;
-  struct lanes *lanes;
-  struct lane_times times;
-  bool has_shared_memory; /* The image that was loaded last uses some. */
+  struct lanes *lanes;     /* The running kernel's threads, or NULL. */
+  struct lane_times times; /* Of the last stamped launch. */
+  bool has_shared_memory;  /* The image that was loaded last uses some. */
 };
 
 struct module {
   void *library;
-  int file;           /* Held open so that no other image gets its name. */
+  /* Kept open, or the next image would get the same /proc/self/fd path, and dlopen() would take it
+   * for this one. */
+  int file;
   struct table sizes; /* Of variables, by name. dladdr1() looks through every symbol to find one. */
 };
 
@@ -85,6 +87,7 @@ static bool copy(struct device *device, void *to, const void *from, size_t size,
   return true;
 }
 
+/* The back end's copy(), which may run while a kernel reads the same words. */
 static bool copy_beside(struct device *device, void *to, const void *from, size_t size,
                         gputime_error *error) {
   (void)device, (void)error;

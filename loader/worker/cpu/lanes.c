@@ -1,3 +1,4 @@
+/* Runs a grid on POSIX threads, and gives them barriers, naps and a report of stack overflow. */
 #include "lanes.h"
 
 #include <pthread.h>
@@ -14,24 +15,27 @@
 /* Blocks run side by side up to this many threads; the rest follow in turn. */
 #define CONCURRENT_THREADS 64
 
-/* A host sleep runs over by about 50 us, and by far more now and then. */
+/* A nap shorter than this only yields, because a sleep on the host overruns by about 50 us, and now
+ * and then by far more. */
 #define SHORTEST_NAP_NS (100 * US)
 
-/* As a program has on Linux. The C library and the signal handler take up to SPARE_STACK more,
- * which is also the least that a thread may have on aarch64. */
+/* A thread's default stack is what a program has on Linux. Each gets SPARE_STACK more, for the
+ * signal handler and the C library. That is also the least that a thread may have on aarch64. */
 #define USUAL_STACK (8 << 20)
 #define SPARE_STACK (128 << 10)
 
 /* The stack that a thread must have left if it is to answer letters, which takes the C library. */
 #define STACK_TO_ANSWER (512 << 10)
 
+/* A host thread. It plays the same thread of one block after another. */
 struct lane {
   struct lanes *lanes;
   pthread_t thread;
   gputime_position position;
-  jmp_buf end;
+  jmp_buf end; /* Where end_thread() jumps to. */
   uintptr_t stack_top;
-  /* Blocks that it has ended in the high half, barriers reached since then in the low one. */
+  /* How far it has come: the high half counts the blocks that it has finished, and the low half the
+   * barriers that it has reached in the present one. */
   _Atomic uint64_t progress;
   struct lane_times times;
 };
@@ -39,9 +43,9 @@ struct lane {
 struct lanes {
   struct launch launch;
   uint64_t concurrent_blocks;
-  size_t running;
+  size_t running; /* Lanes that have been started and not yet joined. */
   bool has_shared_memory;
-  atomic_bool overflowed;
+  atomic_bool overflowed; /* Some lane has run out of stack. */
   struct lane lane[];
 };
 
@@ -84,8 +88,9 @@ static void run_thread(const struct launch *launch) {
   if (!_setjmp(self->end)) kernel(a[0], a[1], a[2], a[3], a[4], a[5]);
 }
 
-/* A fault within a thread's own stack, or just below it, is an overflow; the thread then waits for
- * the process to end. Any other is fatal. */
+/* A fault within the thread's own stack, or just below it, is an overflow. The thread then flags
+ * that for lanes_wait(), and sleeps until the process ends. Any other fault kills the process as
+ * usual. */
 static void on_fault(int number, siginfo_t *info, void *context) {
   (void)context;
   if (self && self->stack_top - (uintptr_t)info->si_addr <
@@ -148,7 +153,8 @@ struct lanes *lanes_start(const struct launch *launch, bool has_shared_memory,
   }
   pthread_attr_destroy(&attributes);
   if (!code) return lanes;
-  /* Those that have started keep `lanes`; the process is about to end. */
+  /* `lanes` is not freed, as the threads that did start still use it. The worker is about to
+   * end. */
   // NOLINTNEXTLINE(clang-analyzer-unix.Malloc)
   fail(error, GPUTIME_FAILED,
        "cannot start %zu host threads: %s; ask for fewer, or a smaller --stack", count,

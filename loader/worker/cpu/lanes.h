@@ -1,4 +1,4 @@
-/* Running a launch on host threads. */
+/* Running a launch on host threads, which are called lanes. */
 #ifndef GPUTIME_LANES_H
 #define GPUTIME_LANES_H
 
@@ -8,8 +8,9 @@
 
 struct lanes;
 
-/* All threads of a block run at once. So do all blocks of a small grid, unless they must take
- * turns with the one copy of shared memory. */
+/* Starts the launch, or returns NULL if the threads cannot be had. All threads of a block run at
+ * once. Several blocks do too, unless the image has shared memory: there is only one copy of that,
+ * so its blocks run one after another. */
 struct lanes *lanes_start(const struct launch *launch, bool has_shared_memory,
                           gputime_error *error);
 
@@ -27,7 +28,8 @@ bool lanes_wait(struct lanes *lanes, uint64_t timeout_ns, struct lane_times *tim
  * was waiting. To hand a letter to another thread takes milliseconds when every core is busy. */
 void lanes_answer_letters(bool (*answer)(void *context), void *context);
 
-/* Fills in all of an image's machine but its counters. */
+/* Fills in the functions through which an image's code naps, finds its position, meets a barrier
+ * and ends its thread. */
 void lanes_equip(gputime_machine *machine);
 
 #endif

@@ -1,3 +1,4 @@
+/* Derives the CPU target's two counters from the host's clock. */
 #include "sim.h"
 
 #include "lib/now.h"

@@ -1,3 +1,4 @@
+/* Hands the port's buffer back and forth, and moves strings of any length through it. */
 #include "port.h"
 
 #include <sched.h>
@@ -25,8 +26,9 @@ void port_receive(struct port *port) {
   port->is_read = true;
 }
 
-/* A run travels as a word of size and then its bytes, in as many packets as the longest needs.
- * Copies the part of each run from `offset` on, and returns where the next part starts, or 0. */
+/* Each lane's bytes travel as a word that gives their number and then the bytes themselves, in as
+ * many packets as the longest needs. This copies one packet's worth for each lane, from `offset`
+ * on. It returns the next offset, or 0 if all are done. */
 static size_t copy_part(struct port *port, const struct bytes *runs, size_t offset, bool sending) {
   size_t skipped = offset ? 0 : sizeof(uint64_t), room = sizeof *port->packets - skipped, next = 0;
   EACH_LANE(lane, port) {

@@ -16,18 +16,18 @@ enum { PORT_LANES = 64 };
 /* In memory that the device shares. The buffer is the host's while the two flags differ. */
 struct port {
   _Atomic uint32_t host_flag, device_flag;
-  uint64_t lanes; /* A mask of those that make this call. */
-  uint32_t opcode;
-  uint64_t packets[PORT_LANES][8];
-  bool is_read; /* The host's own: it has read the buffer, and not yet handed it back. */
+  uint64_t lanes;                  /* A mask of the lanes that make this call. */
+  uint32_t opcode;                 /* Which call it is. */
+  uint64_t packets[PORT_LANES][8]; /* The buffer. */
+  bool is_read; /* Only for the host: it has read the buffer, and not yet handed it back. */
 };
 
 /* The variable of this name tells an image where its ports are. */
 #define LLVM_CLIENT_SYMBOL "__llvm_rpc_client"
 struct llvm_client {
-  uint32_t port_count;
-  void *host_flags, *device_flags, *headers, *packets;
-  uint32_t locks[128];
+  uint32_t port_count;                                 /* The layout is LLVM's. */
+  void *host_flags, *device_flags, *headers, *packets; /* Each points into our one struct port. */
+  uint32_t locks[128];                                 /* The device's own. They start as zeros. */
 };
 
 /* A run of bytes, with a zero after it. */
@@ -36,25 +36,28 @@ struct bytes {
   size_t size;
 };
 
+/* A loop over the lanes that make the present call. */
 #define EACH_LANE(lane, port)                   \
   for (int lane = 0; lane < PORT_LANES; lane++) \
     if ((port)->lanes >> lane & 1)
 
+/* Whether the host holds the buffer. */
 static inline bool port_is_ours(const struct port *port) {
   return port->host_flag != port->device_flag;
 }
 
-/* Waits for the next packets. */
+/* Hands back any packets that have been read, and waits for the next. */
 void port_receive(struct port *port);
 
 /* Waits until the packets may be written, and then port_send() hands them over. */
 void port_wait(const struct port *port);
 void port_send(struct port *port);
 
-/* Ends a call. */
+/* Ends a call, handing the buffer back if the host still holds it. */
 void port_close(struct port *port);
 
-/* Move a run of bytes for each lane. The caller frees those that it receives. */
+/* Each moves one run of bytes for every lane in the call. The caller frees those that it
+ * receives. */
 void port_receive_bytes(struct port *port, struct bytes runs[PORT_LANES]);
 void port_send_bytes(struct port *port, const struct bytes runs[PORT_LANES]);
 

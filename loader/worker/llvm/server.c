@@ -1,4 +1,5 @@
-/* Output and exit are put into the words of our own letters, and the mailbox answers those. */
+/* Answers the calls of LLVM's libc. Those for output and exit are translated into our own letters,
+ * which the mailbox answers. */
 #include "server.h"
 
 #include <stdlib.h>
@@ -30,6 +31,7 @@ enum call {
   TEST_ECHO = 0x8002,
 };
 
+/* The names of the calls that we do not serve, by number. */
 static const char *const REFUSED[] = {[4] = "fwrite to a file",
                                       [6] = "fread",
                                       [7] = "fgets",
@@ -53,7 +55,8 @@ static void push_text(words *letter, struct bytes text) {
   APPEND(*letter, text.at, text.size / 8 + 1);
 }
 
-/* LLVM does not say which thread calls, so lines are kept whole by lane. */
+/* Starts a letter. LLVM does not say which thread is calling, so the lane's number stands in for it
+ * when output is joined into lines. */
 static words begin(enum gputime_subject subject, int lane, uint64_t first) {
   words letter = {0};
   PUSH(letter, subject);
@@ -62,6 +65,7 @@ static words begin(enum gputime_subject subject, int lane, uint64_t first) {
   return letter;
 }
 
+/* Adds the last word, has the letter answered, and frees it. */
 static int32_t post(struct mailbox *mailbox, words letter, uint64_t last) {
   PUSH(letter, last);
   int32_t answer = mailbox_answer(mailbox, &letter);
@@ -136,7 +140,8 @@ static bool fetch_strings(struct port *port, struct print *prints) {
   return true;
 }
 
-/* The device cannot read a format. We tell it how long its arguments are, and which are strings. */
+/* LLVM's device code does not parse a format. It sends it, and we tell it how many bytes of
+ * arguments to send and which strings. */
 static void print_text(struct port *port, struct mailbox *mailbox, int stream, bool is_packed) {
   struct bytes formats[PORT_LANES], lists[PORT_LANES];
   struct print prints[PORT_LANES];
@@ -173,14 +178,16 @@ static void flush(struct port *port, struct mailbox *mailbox) {
   }
 }
 
-/* The status follows an empty exchange, so the kernel cannot end before we hold the lock. */
+/* exit() and abort(). The device sends its status only after an empty exchange. So its kernel
+ * cannot end before we hold the mailbox's lock, and the end is not taken for a normal return. */
 static void leave(struct port *port, struct mailbox *mailbox, enum gputime_subject subject) {
   port_receive(port);
   port_receive(port);
   EACH_LANE(lane, port) post(mailbox, begin(subject, lane, (uint32_t)port->packets[lane][0]), true);
 }
 
-/* The first run of free slabs that is long enough, or 0. */
+/* Takes the first run of free slabs that is long enough, and returns its address, or 0 if there is
+ * none. */
 static uint64_t take_slabs(struct llvm_server *server, uint64_t size) {
   uint64_t count = size / LLVM_SLAB + (size % LLVM_SLAB || !size);
   for (uint64_t start = 0, at = 0; at < server->slabs;) {
@@ -199,8 +206,8 @@ static void free_slabs(struct llvm_server *server, uint64_t address) {
   if (slab < server->slabs) server->taken[slab] = 0;
 }
 
-/* A count goes to and fro, and each sender adds one. The first packet says who has the last turn.
- */
+/* A count goes to and fro, and each sender adds one. In the strings, r is a turn to receive and s
+ * one to send. The first packet says which side has the last turn. */
 static void test_turns(struct port *port) {
   port_receive(port);
   uint64_t *count = port->packets[__builtin_ctzll(port->lanes)], last = 0;

@@ -10,9 +10,9 @@ struct mailbox;
 #define LLVM_SLAB (2ULL << 20)
 
 struct llvm_server {
-  struct port *_Atomic port;
-  uint64_t heap, slabs; /* The address of the first slab, and their number. */
-  uint32_t *taken;      /* For each slab, the length of the allocation that starts there, or 0. */
+  struct port *_Atomic port; /* NULL until an image that needs one has been loaded. */
+  uint64_t heap, slabs;      /* The address of the first slab, and their number. */
+  uint32_t *taken; /* For each slab, the length of the allocation that starts there, or 0. */
 };
 
 /* Answers the call that waits at the port. The mailbox's lock must be held. A call that we do not

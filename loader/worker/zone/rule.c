@@ -1,4 +1,5 @@
-/* POSIX TZ rules, with times of change from -167 to 167 hours as in RFC 8536. */
+/* Parses a POSIX TZ rule and lists its changes. As in RFC 8536, a change's time of day may be from
+ * -167 to 167 hours. */
 #include "rule.h"
 #include "table.h"
 
@@ -11,7 +12,7 @@
 struct date {
   enum { WEEKDAY_OF_MONTH, DAY_WITHOUT_LEAP, DAY_WITH_LEAP } form; /* Mm.w.d, Jn, n */
   int month, week, day;
-  int32_t wall_s;
+  int32_t wall_s; /* The time of day, on the local clock as it was before the change. */
 };
 
 struct rule {
@@ -108,7 +109,8 @@ static int64_t day_of(const struct date *date, int tm_year) {
   return day < gputime_days_to_month(tm_year, date->month) ? day : day - 7;
 }
 
-/* Changes that precede from_s take effect at from_s, where the last of them prevails. */
+/* Adds one year's two changes. Any that come before `from_s` are moved up to it, where the last of
+ * them replaces the others. */
 static const char *add_year(struct gputime_zone *zone, const struct rule *rule, int tm_year,
                             int64_t from_s) {
   struct {
@@ -138,8 +140,9 @@ const char *zone_add_rule(struct gputime_zone *zone, const char *text, int64_t f
   if (whole_zone || !rule.daylight.is_dst) error = zone_add(zone, from_s, &rule.standard);
   if (error || !rule.daylight.is_dst) return error;
 
-  /* A change may stray a week into another year, and the device looks at the changes on both
-   * sides of a time. Two spare years at each end of the era cover both. */
+  /* The calendar repeats every 400 years, an era, so the table lists one era and the device maps
+   * later times into it. A change may fall up to a week outside its own year, and the device looks
+   * at the changes on both sides of a time. Two spare years at each end cover both. */
   enum { SPARE = 2, YEARS = SPARE + 400 + SPARE };
   struct gputime_tm from;
   if (!gputime_gmtime(whole_zone ? 0 : from_s, &from) || from.tm_year < INT32_MIN + SPARE ||

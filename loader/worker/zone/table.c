@@ -1,3 +1,4 @@
+/* Keeps a zone table's changes in order, and its kinds of local time free of repeats. */
 #include "table.h"
 
 #include <string.h>

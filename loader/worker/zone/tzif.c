@@ -1,4 +1,4 @@
-/* Zone files, as tzfile(5) describes them. */
+/* Parses zone files, as tzfile(5) describes them. */
 #include "tzif.h"
 #include "rule.h"
 #include "table.h"

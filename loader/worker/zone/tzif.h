@@ -1,3 +1,4 @@
+/* Time zones that are given as files, such as those in /usr/share/zoneinfo. */
 #ifndef GPUTIME_LOADER_ZONE_TZIF_H
 #define GPUTIME_LOADER_ZONE_TZIF_H
 
