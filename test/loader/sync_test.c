@@ -78,7 +78,8 @@ CASE(the_epoch_makes_no_difference) {
   }
 }
 
-/* An hour in which the rate jumps every ten minutes, which fills the clock's memory many times. */
+/* An hour, which fills the clock's memory many times. One counter's rate jumps every ten minutes.
+ * The other's slides by 2.4 ppm each minute, as an H100's does while it heats and cools. */
 CASE(old_ticks_convert_as_they_did_when_new) {
   enum { SYNCS = 18000, EVERY = 90 };
   for (uint64_t hz = 25000000; hz <= SECOND; hz *= 40) {
@@ -87,7 +88,10 @@ CASE(old_ticks_convert_as_they_did_when_new) {
     gputime_clock *clock = world_open(hz, DEFAULTS);
     uint64_t ticks[SYNCS / EVERY], true_ns[SYNCS / EVERY], ns[SYNCS / EVERY];
     for (int sync = 0; sync < SYNCS; sync++) {
-      if (sync % 3000 == 0) world_set_drift((int64_t)random_between(-10e3, 10e3));
+      if (hz == SECOND)
+        world_set_drift(world.drift_ppb + (sync / 300 % 2 ? 8 : -8));
+      else if (sync % 3000 == 0)
+        world_set_drift((int64_t)random_between(-10e3, 10e3));
       world.ns += 100 * MS;
       if (sync % EVERY == 0) ticks[sync / EVERY] = world_ticks(), true_ns[sync / EVERY] = world.ns;
       world.ns += 100 * MS;

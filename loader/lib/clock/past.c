@@ -16,14 +16,16 @@ static double ns_between(struct past_point a, struct past_point b, uint64_t tick
          signed_difference(b.ticks, a.ticks);
 }
 
-/* Drops the point that its neighbours predict best, so those at which the rate changed remain. */
+/* Drops the point whose loss does least harm: the one that its neighbours predict best, weighted by
+ * the gap that it would leave. So the points at which the rate changed remain. */
 static void thin(struct past *past) {
   struct past_point *end = past->points + past->count, *dullest = past->points + 1;
-  double least_ns = 1e300;
+  double least_harm = 1e300;
   for (struct past_point *at = dullest; at + 1 < end; at++) {
     double off_ns =
         magnitude(signed_difference(at->ns, at[-1].ns) - ns_between(at[-1], at[1], at->ticks));
-    if (off_ns < least_ns) least_ns = off_ns, dullest = at;
+    double harm = off_ns * signed_difference(at[1].ns, at[-1].ns);
+    if (harm < least_harm) least_harm = harm, dullest = at;
   }
   memmove(dullest, dullest + 1, (size_t)(end - dullest - 1) * sizeof *dullest);
   past->count--;

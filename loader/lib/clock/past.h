@@ -6,7 +6,7 @@
 #include <gputime/abi/page.h>
 
 /* Once there are this many points, each new one displaces the one that says least. */
-#define PAST_POINTS 256
+#define PAST_POINTS 512
 
 /* All zeros is an empty one. */
 struct past {
