@@ -27,7 +27,7 @@ run_with_a_stop() {
   wait_until has_begun_or_ended $pid
   worker=$(worker_of $pid)
   kill -STOP $pid "$worker" && sleep "$limit_s.3"
-  kill -CONT $pid "$worker"
+  kill -CONT "$worker" $pid # In this order, the supervisor has only the gap to go by.
   echo >&"$input"
   wait $pid
 }

@@ -43,6 +43,12 @@ device_keeps_lines_whole_and_drops_none() {
   same "$(sort -u ../out | wc -l)" $((blocks * 64 * 3))
 }
 
+# With so little stack, a thread of the CPU target leaves its letters to the mailbox's own thread.
+test_a_thread_with_a_small_stack_can_print() {
+  expect 0 gputime run --stack 1K --threads 2 "$program" lines 3
+  counts '^thread [01] line [012]$' 6
+}
+
 device_streams_output_while_the_kernel_runs() {
   gputime run "$program" stop hang >../out &
   local pid=$!
