@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gputime VERSION 0.1.0 LANGUAGES C DESCRIPTION "<time.h> for GPUs")
+project(gputime VERSION 0.2.0 LANGUAGES C DESCRIPTION "<time.h> for GPUs")
 
 option(GPUTIME_TESTS "Build gputime's own tests, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
 option(GPUTIME_WERROR "Treat warnings as errors" OFF)
