@@ -1,43 +1,43 @@
 #include "asctime.h"
 #include "c_locale.h"
-#include "plain.h"
-#include "text.h"
 
 #include <errno.h>
 
-static void put_short_name(struct text *text, const char names[][NAME_SIZE], unsigned count,
-                           int index) {
-  put_string(text, (unsigned)index < count ? names[index] : "???", SHORT_NAME_LENGTH);
+/* Out of range, asctime and strftime differ. */
+GPUTIME_INLINE uint32_t short_name(int run, unsigned count, int index) {
+  return (unsigned)index < count ? __gputime_words[run + index].bits : (union word){"???"}.bits;
 }
 
-/* As printf's %.2d, after a separator. */
-static void put_clock_field(struct text *text, char separator, int value) {
-  put_char(text, separator);
+/* A separator, and then what printf's %.2d gives. */
+GPUTIME_INLINE void put_clock_field(struct text *text, char separator, int value) {
+  if (GPUTIME_LIKELY((unsigned)value < 100))
+    return put_word(text, (uint8_t)separator | __gputime_words[ZERO_PADDED + value].bits << 8);
+  put_char(text, (uint8_t)separator);
   put_number(text, value, value < 0 ? 3 : 2, '0');
 }
 
-/* Where they are out of range, asctime and strftime differ. */
-static void put_any_fields(struct text *text, const struct tm *tm) {
-  put_short_name(text, __gputime_weekday_names, 7, tm->tm_wday);
-  put_char(text, ' ');
-  put_short_name(text, __gputime_month_names, 12, tm->tm_mon);
-  put_number(text, tm->tm_mday, 3, ' ');
-  put_clock_field(text, ' ', tm->tm_hour);
-  put_clock_field(text, ':', tm->tm_min);
-  put_clock_field(text, ':', tm->tm_sec);
-  put_char(text, ' ');
-  put_number(text, tm->tm_year + 1900LL, 1, '0');
-  put_char(text, '\n');
-}
-
-char *__gputime_asctime(const struct tm *tm, char *buffer, size_t size) {
-  if (!tm) {
+char *__gputime_asctime(const struct tm *given, char *buffer, size_t size) {
+  if (!given) {
     errno = EINVAL;
     return nullptr;
   }
+  const struct tm tm = *given;
   struct text text = text_in(buffer, size);
-  /* This writes all of the format or none. */
-  if (*put_plain(&text, "%a %b %e %T %Y\n", tm)) put_any_fields(&text, tm);
+  put_word(&text, short_name(WEEKDAYS, 7, tm.tm_wday) | ' ' << 24);
+  put_word(&text, short_name(MONTHS, 12, tm.tm_mon));
+  if (GPUTIME_LIKELY((unsigned)tm.tm_mday < 100))
+    put_word(&text, ' ' | __gputime_words[SPACE_PADDED + tm.tm_mday].bits << 8);
+  else
+    put_number(&text, tm.tm_mday, 3, ' ');
+  put_clock_field(&text, ' ', tm.tm_hour);
+  put_clock_field(&text, ':', tm.tm_min);
+  put_clock_field(&text, ':', tm.tm_sec);
+  put_char(&text, ' ');
+  if (GPUTIME_LIKELY((unsigned)tm.tm_year < WORDS - YEARS))
+    put_word(&text, __gputime_words[YEARS + tm.tm_year].bits);
+  else
+    put_number(&text, tm.tm_year + 1900LL, 1, '0');
+  put_char(&text, '\n');
   if (end_text(&text)) return buffer;
   errno = EOVERFLOW;
   return nullptr;

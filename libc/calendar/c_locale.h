@@ -1,34 +1,36 @@
-/* What the C locale says about dates, for formatting and parsing alike. */
+/* The names and the numbers that dates are written with in the C locale. */
 #ifndef GPUTIME_CALENDAR_C_LOCALE_H
 #define GPUTIME_CALENDAR_C_LOCALE_H
 
-#include <stdint.h>
+#include "text.h"
 
-/* Each name starts a 32-bit word, so that one load fetches its short form. */
-enum { SHORT_NAME_LENGTH = 3, NAME_SIZE = 12 };
+/* The table of words is a series of runs, which start at these places. */
+enum {
+  WEEKDAYS = 0, /* A name's word is its short form. */
+  MONTHS = WEEKDAYS + 7,
+  HALF_DAYS = MONTHS + 12,
+  SMALL_HALF_DAYS = HALF_DAYS + 2,
+  NO_NAME = SMALL_HALF_DAYS + 2, /* For a member that is out of range. */
 
-alignas(4) extern const char __gputime_weekday_names[7][NAME_SIZE];
-alignas(4) extern const char __gputime_month_names[12][NAME_SIZE];
+  UNPADDED = NO_NAME + 1,           /* 0 to 99. */
+  SPACE_PADDED = UNPADDED + 100,    /* The same, two wide. */
+  ZERO_PADDED = SPACE_PADDED + 100, /* 00 to 99. */
+  YEAR_DAYS = ZERO_PADDED + 100,    /* 000 to 399. */
+  YEARS = YEAR_DAYS + 400,          /* 1900 to 2299. */
+  WORDS = YEARS + 400,
+};
 
-static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+/* Looking a number up takes fewer steps than dividing it into digits, and treats it like a name. */
+extern const union word __gputime_words[WORDS];
 
-/* The first three letters, with the first in the lowest byte. */
-static inline uint32_t short_name_of(const char name[static NAME_SIZE]) {
-  uint32_t word;
-  __builtin_memcpy(&word, __builtin_assume_aligned(name, sizeof word), sizeof word);
-  return word & 0xffffff;
-}
+/* What follows the short form in each full name. */
+extern const union ending {
+  char chars[8];
+  union word words[2];
+} __gputime_endings[NO_NAME + 1];
 
-/* The format that a conversion such as %T stands for, or null. Its parts stand for no others. */
-const char *__gputime_expand_conversion(char conversion);
-
-/* Whether a conversion may follow the modifier E or O, neither of which changes anything here. */
-bool __gputime_takes_modifier(char conversion, char modifier);
-
-static inline int hour_of_12(int hour) { return hour > 12 ? hour - 12 : hour ? hour : 12; }
-
-static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static inline char to_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c); }
-static inline char to_upper(char c) { return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c); }
+GPUTIME_INLINE bool is_digit(uint32_t c) { return c - '0' <= 9; }
+GPUTIME_INLINE uint32_t to_lower(uint32_t c) { return c - 'A' < 26 ? c + ('a' - 'A') : c; }
+GPUTIME_INLINE uint32_t to_upper(uint32_t c) { return c - 'a' < 26 ? c - ('a' - 'A') : c; }
 
 #endif

@@ -1,124 +1,94 @@
-/* strftime in the C locale. plain.h does the everyday work, and this file all the rest. Nothing
- * recurses, so that a kernel's stack size stays known. */
-#include "c_locale.h"
-#include "fields.h"
-#include "plain.h"
-#include "text.h"
+/* strftime in the C locale. Nothing recurses, so that a kernel's stack size stays known.
+ *
+ * A GPU thread spends 30 to 50 cycles on a branch, taken or not. So most conversions are written
+ * with none, as one word from a table, and conditions are joined by & and | rather than && and ||.
+ */
+#include "quantities.h"
 #include "zone.h"
 
-/* What stands between a '%' and its conversion. */
-struct spec {
-  char pad; /* The last of the flags _ - 0 +, or none. */
-  bool upper, swap_case;
-  int width;
-  char conversion; /* None if it does not take the modifier that was given. */
+struct writer {
+  struct text text;
+  const char *format; /* What is still to be written. */
+  uint32_t next;      /* *format, so that it is loaded only once. */
+  bool has_weeks;     /* Whether find_weeks() has run. */
+
+  /* A composite is written as an inner format, at whose end its prefix is applied to all that it
+   * wrote. Other text with a prefix is followed by an empty inner format, for the same end. */
+  const char *outer_format; /* What follows that conversion, or null outside an inner format. */
+  struct prefix outer_prefix;
+  uint32_t inner_start; /* The text's length before it. */
 };
 
-/* Reads from just after the '%', and returns the end. */
-static const char *read_spec(const char *format, struct spec *spec) {
-  *spec = (struct spec){};
-  for (;; format++) {
-    if (*format == '^')
-      spec->upper = true;
-    else if (*format == '#')
-      spec->swap_case = true;
-    else if (*format == '_' || *format == '-' || *format == '0' || *format == '+')
-      spec->pad = *format;
-    else
-      break;
-  }
-  for (; is_digit(*format); format++)
-    spec->width = spec->width < INT32_MAX / 10 ? spec->width * 10 + (*format - '0') : INT32_MAX;
-  char modifier = '\0';
-  if (*format == 'E' || *format == 'O') modifier = *format++;
-  if (!modifier || __gputime_takes_modifier(*format, modifier)) spec->conversion = *format;
-  return *format ? format + 1 : format;
+GPUTIME_INLINE void go_to(struct writer *out, const char *format) {
+  out->next = (uint8_t)*(out->format = format);
 }
 
-static bool pads_with_zeros(struct spec spec) { return spec.pad == '0' || spec.pad == '+'; }
-
-/* A week belongs to the year of its Thursday. */
-struct iso_week {
-  int64_t year, week;
-};
-
-static int64_t days_in_year(int64_t year) {
-  return 365 + gputime_is_leap((uint32_t)(year % 400 + 400));
+/* Whether put_as_word() can write it, and has room for that and a NUL. */
+GPUTIME_INLINE bool is_word(const struct writer *out, const struct spelling *it, uint32_t value) {
+  uint32_t heeded_flags = it->conversion.quantity == YEAR_DAY ? UPPER : UPPER | PAD;
+  return (value < it->conversion.words) & !(it->prefix.flags & ~heeded_flags) &
+         (out->text.size - out->text.length > sizeof(union word) + 1);
 }
 
-static struct iso_week iso_week_of(const struct tm *tm) {
-  int64_t year = tm->tm_year + 1900LL;
-  int64_t thursday = tm->tm_yday + 3LL - (tm->tm_wday % 7 + 13) % 7;
-  if (thursday < 0)
-    thursday += days_in_year(--year);
-  else if (thursday >= days_in_year(year))
-    thursday -= days_in_year(year++);
-  return (struct iso_week){year, thursday / 7 + 1};
+/* Also writes the character after the conversion, if that is literal. */
+GPUTIME_INLINE void put_as_word(struct writer *out, const struct spelling *it, uint32_t value) {
+  struct conversion conversion = it->conversion;
+  bool is_repadded = (it->prefix.padding != 0) & (conversion.width == 2);
+  uint32_t first = is_repadded ? it->prefix.padding + conversion.origin : conversion.first_word;
+  uint32_t after = (uint8_t)it->last[1], word = __gputime_words[first + value].bits;
+  /* Of all words, only these have letters that the flag ^ changes. */
+  if (it->prefix.flags & UPPER) word &= first < HALF_DAYS ? ~0x202020U : ~0U;
+  go_to(out, it->last + 1 + is_literal(after));
+
+  /* This may store one byte too many, which the next character or the NUL then replaces. */
+  char *end = out->text.bytes + out->text.length;
+  uint32_t length = length_of(word | 1);
+  end[0] = (char)word, end[1] = (char)(word >> 8);
+  if (word >> 16) end[2] = (char)(word >> 16), end[3] = (char)(word >> 24);
+  end[length] = (char)after;
+  out->text.length += length + is_literal(after);
 }
 
-static int64_t year_in_century(int64_t year) { return (year % 100 + 100) % 100; }
-static int64_t days_since_monday(const struct tm *tm) { return (tm->tm_wday + 6LL) % 7; }
-
-[[gnu::noinline]] static int64_t seconds_since_epoch(const struct tm *tm) {
-  struct tm copy = *tm;
-  return mktime(&copy);
+GPUTIME_INLINE void put_string(struct text *text, const char *string, size_t most) {
+#pragma nounroll
+  for (; most && *string; most--, string++) put_char(text, (uint8_t)*string);
 }
 
-/* A numeric conversion, and how it looks without flags. */
-struct number {
-  int64_t value;
-  int digits; /* 0 when the conversion is no number. */
-  char fill;
-  int plus_beyond; /* Years only: the width beyond which the flag + shows a sign. */
-};
-
-static struct number number_of(char conversion, const struct tm *tm) {
-  int64_t year = tm->tm_year + 1900LL;
-  switch (conversion) {
-  case 'C': return (struct number){gputime_floor_div(year, 100), 2, '0', 2};
-  case 'd': return (struct number){tm->tm_mday, 2, '0', 0};
-  case 'e': return (struct number){tm->tm_mday, 2, ' ', 0};
-  case 'G': return (struct number){iso_week_of(tm).year, 1, '0', 4};
-  case 'g': return (struct number){year_in_century(iso_week_of(tm).year), 2, '0', 0};
-  case 'H': return (struct number){tm->tm_hour, 2, '0', 0};
-  case 'I': return (struct number){hour_of_12(tm->tm_hour), 2, '0', 0};
-  case 'j': return (struct number){tm->tm_yday + 1LL, 3, '0', 0};
-  case 'k': return (struct number){tm->tm_hour, 2, ' ', 0};
-  case 'l': return (struct number){hour_of_12(tm->tm_hour), 2, ' ', 0};
-  case 'M': return (struct number){tm->tm_min, 2, '0', 0};
-  case 'm': return (struct number){tm->tm_mon + 1LL, 2, '0', 0};
-  case 'S': return (struct number){tm->tm_sec, 2, '0', 0};
-  case 'U': return (struct number){(tm->tm_yday + 7LL - tm->tm_wday) / 7, 2, '0', 0};
-  case 'u': return (struct number){days_since_monday(tm) + 1, 1, '0', 0};
-  case 'V': return (struct number){iso_week_of(tm).week, 2, '0', 0};
-  case 'W': return (struct number){(tm->tm_yday + 7LL - days_since_monday(tm)) / 7, 2, '0', 0};
-  case 'w': return (struct number){tm->tm_wday, 1, '0', 0};
-  case 'Y': return (struct number){year, 1, '0', 4};
-  case 'y': return (struct number){year_in_century(year), 2, '0', 0};
-  default: return (struct number){};
-  }
+/* The flag + gives a sign to a year or a century that is wider than usual. */
+GPUTIME_INLINE bool needs_plus(enum quantity quantity, int64_t value, int width) {
+  if (quantity == CENTURY) return value >= 0 && (width > 2 || value > 99);
+  return (quantity == YEAR || quantity == ISO_YEAR) && value >= 0 && (width > 4 || value > 9999);
 }
 
-static void put_flagged_number(struct text *text, struct number number, struct spec spec) {
-  int width = spec.width ? spec.width : number.digits;
-  if (spec.pad == '+' && number.plus_beyond && number.value >= 0 &&
-      (width > number.plus_beyond || number.value > (number.plus_beyond == 2 ? 99 : 9999))) {
-    put_char(text, '+');
-    width--;
-  }
-  if (spec.pad) number.fill = pads_with_zeros(spec) ? '0' : ' ';
-  put_number(text, number.value, spec.pad == '-' ? 0 : width, number.fill);
+GPUTIME_INLINE void put_any_number(struct text *text, struct conversion conversion,
+                                   struct prefix prefix, int64_t value) {
+  int width = prefix.padding == UNPADDED ? 0 : prefix.width ?: (int)conversion.width;
+  if (prefix.flags & PLUS && needs_plus(conversion.quantity, value, width))
+    put_char(text, '+'), width--;
+  put_number(text, value, width, (prefix.padding ?: conversion.detail) == SPACE_PADDED ? ' ' : '0');
 }
 
-static void put_utc_offset(struct text *text, long offset_s, char pad) {
-  int64_t minutes = offset_s < 0 ? -(offset_s / 60) : offset_s / 60;
+GPUTIME_INLINE void put_name(struct text *text, struct conversion conversion, uint32_t value) {
+  uint32_t name = value <= conversion.most ? conversion.first_word + value : NO_NAME;
+  const union word *ending = __gputime_endings[conversion.width ? name : NO_NAME].words;
+  const uint32_t words[] = {__gputime_words[name].bits, ending[0].bits, ending[1].bits};
+#pragma unroll
+  for (int i = 0; i < 3; i++) put_word(text, words[i]);
+}
+
+/* A sign, and then hours and minutes as one number. A width applies to the whole. */
+GPUTIME_INLINE void put_utc_offset(struct text *text, struct conversion conversion,
+                                   uint32_t padding, const struct tm *tm) {
+  long offset_s = tm->tm_gmtoff;
+  if (tm->tm_isdst < 0) return;
+  uint64_t size_s = offset_s < 0 ? -(uint64_t)offset_s : (uint64_t)offset_s;
   put_char(text, offset_s < 0 ? '-' : '+');
-  put_flagged_number(text, (struct number){minutes / 60 * 100 + minutes % 60, 4, '0', 0},
-                     (struct spec){.pad = pad});
-}
-
-static const char *name_of(const char names[][NAME_SIZE], unsigned count, int index) {
-  return (unsigned)index < count ? names[index] : "?";
+  if (GPUTIME_UNLIKELY((size_s >= 100 * 3600ULL) | (padding != 0)))
+    return put_any_number(text, conversion, (struct prefix){.padding = padding},
+                          (int64_t)(size_s / 3600 * 100 + size_s / 60 % 60));
+  const union word *pairs = &__gputime_words[ZERO_PADDED];
+  uint32_t minutes = (uint32_t)size_s / 60;
+  put_word(text, pairs[minutes / 60].bits | pairs[minutes % 60].bits << 16);
 }
 
 static const char *zone_name_of(const struct tm *tm) {
@@ -126,125 +96,125 @@ static const char *zone_name_of(const struct tm *tm) {
   return tm->tm_isdst < 0 ? "" : tm->tm_isdst > 1 ? "?" : latest_zone_type(tm->tm_isdst)->name;
 }
 
-/* The text of a conversion, unabridged, or null when it is not text. */
-static const char *string_of(char conversion, const struct tm *tm) {
-  switch (conversion) {
-  case 'A':
-  case 'a': return name_of(__gputime_weekday_names, 7, tm->tm_wday);
-  case 'B':
-  case 'b':
-  case 'h': return name_of(__gputime_month_names, 12, tm->tm_mon);
-  case 'P': return tm->tm_hour > 11 ? "pm" : "am";
-  case 'p': return tm->tm_hour > 11 ? "PM" : "AM";
-  case 'Z': return zone_name_of(tm);
-  case 'n': return "\n";
-  case 't': return "\t";
-  case '%': return "%";
-  default: return nullptr;
-  }
+[[gnu::noinline]] static int64_t seconds_since_epoch(const struct tm *tm) {
+  struct tm copy = *tm;
+  return mktime(&copy);
 }
 
-/* Returns false for a conversion that is unknown or stands for several. */
-static bool put_simple(struct text *text, struct spec spec, const struct tm *tm) {
-  char conversion = spec.conversion;
-  struct number number = number_of(conversion, tm);
-  const char *string = number.digits ? nullptr : string_of(conversion, tm);
-  bool is_short = conversion == 'a' || conversion == 'b' || conversion == 'h';
-  if (number.digits)
-    put_flagged_number(text, number, spec);
-  else if (string)
-    put_string(text, string, is_short ? SHORT_NAME_LENGTH : UINT32_MAX);
-  else if (conversion == 'z' && tm->tm_isdst >= 0)
-    put_utc_offset(text, tm->tm_gmtoff, spec.pad);
-  return number.digits || string || conversion == 'z';
+GPUTIME_INLINE void begin_inner(struct writer *out, const char *format, struct prefix prefix) {
+  out->outer_format = out->format;
+  out->outer_prefix = prefix;
+  out->inner_start = out->text.length;
+  out->format = format;
+}
+
+GPUTIME_INLINE void begin_composite(struct writer *out, const struct spelling *it, int tm_year) {
+  struct prefix prefix = it->prefix;
+  begin_inner(out, __gputime_composites[it->conversion.detail], prefix);
+  if (GPUTIME_LIKELY((it->letter != 'F') | (prefix.padding != ZERO_PADDED))) return;
+  /* POSIX gives the year of %F the flags 0 and +, and the width that "-mm-dd" leaves over. */
+  prefix.width -= 6;
+  put_any_number(&out->text, conversion_of('Y'), prefix, tm_year + 1900LL);
+  go_to(out, out->format + 2);
+}
+
+/* Any conversion with any prefix, and the character after it if that is literal. */
+GPUTIME_INLINE void put_any(struct writer *out, const struct spelling *it,
+                            const int values[QUANTITIES], const struct tm *tm) {
+  struct text *text = &out->text;
+  struct conversion conversion = it->conversion;
+  struct prefix prefix = it->prefix;
+  enum kind kind = kind_of(conversion, prefix.flags);
+  const char *percent = out->format;
+  out->format = it->last + (it->letter != 0);
+  if (kind == KIND_COMPOSITE) return begin_composite(out, it, values[YEAR]);
+  /* A number pads itself, except that with the flag - it is padded as text is. */
+  if ((prefix.flags >= UPPER) & ((kind != KIND_NUMBER) | (prefix.padding == UNPADDED)))
+    begin_inner(out, "", prefix);
+
+  uint32_t after = (uint8_t)*out->format;
+  switch (kind) {
+  case KIND_NUMBER:
+    put_any_number(text, conversion, prefix,
+                   whole_quantity(values, conversion.quantity) + conversion.origin);
+    break;
+  case KIND_NAME: put_name(text, conversion, (uint32_t)values[conversion.quantity]); break;
+  case KIND_UTC_OFFSET: put_utc_offset(text, conversion, prefix.padding, tm); break;
+  case KIND_ZONE_NAME: put_string(text, zone_name_of(tm), SIZE_MAX); break;
+  case KIND_EPOCH_SECONDS: put_number(text, seconds_since_epoch(tm), 0, ' '); break;
+  case KIND_CHARACTER: put_char(text, conversion.detail); break;
+  default: put_string(text, percent, (size_t)(it->last + 1 - percent)); /* As it stands. */
+  }
+  go_to(out, out->format + is_literal(after));
+  put_char(text, is_literal(after) ? after : 0);
 }
 
 /* The flag # turns names to upper case, and what is upper case already to lower. */
-static void change_case(struct text *text, uint32_t start, struct spec spec) {
-  char kind = to_lower(spec.conversion);
-  bool is_name = kind == 'a' || kind == 'b' || spec.conversion == 'h';
-  bool lower = spec.conversion == 'P' || (spec.swap_case && (kind == 'p' || kind == 'z'));
-  if (!lower && !spec.upper && !(spec.swap_case && is_name)) return;
-  for (uint32_t i = start; i < text->length; i++)
-    text->bytes[i] = lower ? to_lower(text->bytes[i]) : to_upper(text->bytes[i]);
+[[gnu::noinline]] static void change_case(char *start, const char *end, uint32_t letter,
+                                          uint32_t flags) {
+  enum kind kind = kind_of(conversion_of(letter), flags);
+  bool swaps = flags & SWAP_CASE;
+  bool lower =
+      kind != KIND_UNKNOWN && (letter == 'P' || (swaps && (letter == 'p' || letter == 'Z')));
+  if (!lower && !(flags & UPPER) && !(swaps && kind == KIND_NAME)) return;
+  for (; start < end; start++)
+    *start = (char)(lower ? to_lower((uint8_t)*start) : to_upper((uint8_t)*start));
 }
 
-/* POSIX gives the year of %F the flags 0 and +, and the width that "-mm-dd" leaves over. */
-static const char *begin_expansion(struct text *text, const char *expansion, struct spec spec,
+GPUTIME_INLINE void end_inner(struct writer *out) {
+  struct prefix prefix = out->outer_prefix;
+  struct text *text = &out->text;
+  go_to(out, out->outer_format);
+  out->outer_format = nullptr;
+  if (GPUTIME_LIKELY(prefix.flags < UPPER) || text->length == text->size) return;
+  if (prefix.flags & (UPPER | SWAP_CASE))
+    change_case(text->bytes + out->inner_start, text->bytes + text->length,
+                (uint8_t)out->format[-1], prefix.flags);
+  pad_text(text, out->inner_start, prefix.width, prefix.padding == ZERO_PADDED ? '0' : ' ');
+}
+
+GPUTIME_INLINE void put_conversion(struct writer *out, int values[QUANTITIES],
                                    const struct tm *tm) {
-  if (spec.conversion != 'F' || !pads_with_zeros(spec)) return expansion;
-  spec.width -= 6;
-  put_flagged_number(text, number_of('Y', tm), spec);
-  return expansion + 2;
+  struct spelling it = begin_spelling(out->format);
+  uint32_t value = (uint32_t)values[it.conversion.quantity];
+  if (GPUTIME_LIKELY(is_word(out, &it, value))) return put_as_word(out, &it, value);
+
+  /* It may be a word after all, once its prefix has been read and the weeks are known. */
+  if ((it.conversion.kind == KIND_PREFIX) | (it.conversion.quantity >= ISO_WEEKDAY)) {
+    if (it.conversion.kind == KIND_PREFIX) read_prefix(&it);
+    if (GPUTIME_UNLIKELY((it.conversion.quantity >= ISO_WEEKDAY) & !out->has_weeks))
+      find_weeks(values), out->has_weeks = true;
+    value = (uint32_t)values[it.conversion.quantity];
+    if (is_word(out, &it, value)) return put_as_word(out, &it, value);
+  }
+  put_any(out, &it, values, tm);
 }
 
-/* One loop serves a simple conversion and the parts of one like %c, so that put_simple is inlined
- * only once. An unknown conversion is copied from `format`, up to `end`. */
-static void put_parts(struct text *text, struct spec spec, const char *format, const char *end,
-                      const struct tm *tm) {
-  const char *parts = __gputime_expand_conversion(spec.conversion);
-  if (parts) parts = begin_expansion(text, parts, spec, tm);
-  struct spec part = spec;
+GPUTIME_INLINE void put_literals(struct writer *out) {
   do {
-    if (parts) {
-      for (; *parts && *parts != '%'; parts++) put_char(text, *parts);
-      if (!*parts) break;
-      part = (struct spec){.conversion = parts[1]};
-      parts += 2;
+    uint32_t c = out->next;
+    go_to(out, out->format + 1);
+    put_char(&out->text, c);
+  } while (is_literal(out->next));
+}
+
+/* With `restrict`, the compiler would load what rare conversions need before it read the format. */
+[[gnu::noinline]] size_t strftime(char *buffer, size_t size, const char *format,
+                                  const struct tm *tm) {
+  alignas(16) int values[QUANTITIES];
+  struct writer out = {text_in(buffer, size), format, (uint8_t)*format};
+  find_quantities(values, tm);
+  for (;;) {
+    /* As a `while`, this would be merged with the outer loop, at the cost of two more branches. */
+    if (out.next == '%') {
+      do put_conversion(&out, values, tm);
+      while (out.next == '%');
     }
-    if (!put_simple(text, part, tm)) put_string(text, format, (uint32_t)(end - format));
-  } while (parts);
-}
-
-/* Writes the conversion that `format` points to, and returns what follows it. */
-static const char *put_conversion(struct text *text, const char *format, const struct tm *tm) {
-  struct spec spec;
-  const char *end = read_spec(format + 1, &spec);
-  uint32_t start = text->length;
-  /* mktime needs many registers, so it is called where few are in use. %s pads as text. */
-  if (spec.conversion == 's')
-    put_number(text, seconds_since_epoch(tm), 0, ' ');
-  else
-    put_parts(text, spec, format, end, tm);
-  if (spec.upper || spec.swap_case) change_case(text, start, spec);
-  pad_text(text, start, spec.width, pads_with_zeros(spec) ? '0' : ' ');
-  return end;
-}
-
-/* Takes over wherever put_plain stops. The text comes as scalars, which travel in registers. */
-[[gnu::noinline]] static size_t put_rest(char *buffer, uint32_t size, uint32_t length,
-                                         const char *format, const struct tm *tm) {
-  struct text text = {buffer, size, length};
-  do {
-    if (*format == '%')
-      format = put_conversion(&text, format, tm);
+    if (out.next)
+      put_literals(&out);
+    else if (out.outer_format)
+      end_inner(&out);
     else
-      put_char(&text, *format++);
-  } while (*(format = put_plain(&text, format, tm)));
-  return end_text(&text);
-}
-
-/* A caller need set only the members that its format reads. Without this, clang takes a path that
- * passes an unset one to be unreachable. */
-#define UNSET [[clang::maybe_undef]]
-
-/* A struct would be passed on the stack, and storing it there takes longer than most formats. */
-[[gnu::noinline]] static size_t put_format(char *buffer, size_t size, const char *format,
-                                           UNSET int sec, UNSET int min, UNSET int hour,
-                                           UNSET int mday, UNSET int mon, UNSET int year,
-                                           UNSET int wday, UNSET int yday, UNSET int isdst,
-                                           UNSET long gmtoff, UNSET const char *zone) {
-  const struct tm tm = {sec, min, hour, mday, mon, year, wday, yday, isdst, gmtoff, zone};
-  struct text text = text_in(buffer, size);
-  format = put_plain(&text, format, &tm);
-  if (GPUTIME_LIKELY(!*format)) return end_text(&text);
-  struct tm copy = tm; /* Only the copy escapes, so tm stays in registers. */
-  return put_rest(text.bytes, text.size, text.length, format, &copy);
-}
-
-[[gnu::always_inline]] size_t strftime(char *restrict buffer, size_t size,
-                                       const char *restrict format, const struct tm *restrict tm) {
-  return put_format(buffer, size, format, tm->tm_sec, tm->tm_min, tm->tm_hour, tm->tm_mday,
-                    tm->tm_mon, tm->tm_year, tm->tm_wday, tm->tm_yday, tm->tm_isdst, tm->tm_gmtoff,
-                    tm->tm_zone);
+      return end_text(&out.text);
+  }
 }

@@ -1,271 +1,251 @@
-/* strptime in the C locale. Nothing here recurses, so that a kernel's stack size stays known. */
-#include "c_locale.h"
-#include "fields.h"
+/* strptime in the C locale. Nothing here recurses, so that a kernel's stack size stays known. As in
+ * strftime.c, the commonest conversions are read with as few branches as can be. */
+#include "findings.h"
 
 struct parser {
-  const char *input;
-  struct tm tm;
-  /* What has been read so far. The fields that it implies are settled at the end. */
-  bool has_date, has_month, has_mday, has_wday, has_yday;
-  bool has_short_year, has_century, has_hour_of_12, is_pm, has_week, weeks_from_sunday;
-  int century, week;
+  const char *format, *input;
+  uint32_t in_format, next; /* *format and *input, so that each is loaded only once. */
+  const char *outer_format; /* What follows the composite that is being read, or null. */
+  bool has_failed;
+  struct findings findings;
 };
 
-static bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-static void skip_spaces(struct parser *parser) {
-  while (is_space(*parser->input)) parser->input++;
+GPUTIME_INLINE void go_to(struct parser *parser, const char *format) {
+  parser->in_format = (uint8_t)*(parser->format = format);
 }
 
-static bool accept(struct parser *parser, char c) {
-  if (*parser->input != c) return false;
-  parser->input++;
-  return true;
+GPUTIME_INLINE void advance(struct parser *parser, uint32_t count) {
+  parser->next = (uint8_t)*(parser->input += count);
+}
+
+GPUTIME_INLINE bool is_space(uint32_t c) { return (c == ' ') | (c - '\t' <= '\r' - '\t'); }
+
+GPUTIME_INLINE void skip_spaces(struct parser *parser) {
+  while (GPUTIME_UNLIKELY(is_space(parser->next))) advance(parser, 1);
+}
+
+GPUTIME_INLINE bool accept(struct parser *parser, uint32_t c) {
+  bool found = parser->next == c;
+  if (found) advance(parser, 1);
+  return found;
 }
 
 /* Returns -1 or 1 for a sign, and 0 for none. */
-static int read_sign(struct parser *parser) {
-  return accept(parser, '-') ? -1 : accept(parser, '+');
+GPUTIME_INLINE int read_sign(struct parser *parser) {
+  int sign = (parser->next == '+') - (parser->next == '-');
+  if (sign) advance(parser, 1);
+  return sign;
 }
 
-/* Reads up to `count` digits, stopping early once another would certainly exceed `max`. Returns
+/* Adds the next digit to `value`, if there is one and it is `wanted`. */
+GPUTIME_INLINE bool read_digit(struct parser *parser, int *value, bool wanted) {
+  bool found = wanted & is_digit(parser->next);
+  *value = found ? *value * 10 + (int)(parser->next - '0') : *value;
+  if (found) advance(parser, 1);
+  return found;
+}
+
+/* Reads up to `count` digits, stopping early once another would certainly exceed `most`. Returns
  * -1 if there are none or they exceed it anyway. */
-static int64_t read_digits(struct parser *parser, int count, int64_t max) {
-  if (!is_digit(*parser->input)) return -1;
-  int64_t value = 0;
-  do value = value * 10 + (*parser->input++ - '0');
-  while (--count > 0 && value * 10 <= max && is_digit(*parser->input));
-  return value <= max ? value : -1;
+GPUTIME_INLINE int64_t read_digits(struct parser *parser, int count, int64_t most) {
+  int64_t value = is_digit(parser->next) ? 0 : -1;
+#pragma nounroll
+  for (; (count > 0) & (value * 10 <= most) & is_digit(parser->next); count--, advance(parser, 1))
+    value = value * 10 + (parser->next - '0');
+  return value <= most ? value : -1;
 }
 
-/* Stores a number from min to max, less `origin`. */
-static bool read_field(struct parser *parser, int *field, int min, int max, int origin) {
-  skip_spaces(parser);
-  int64_t value = read_digits(parser, max > 99 ? 3 : max > 9 ? 2 : 1, max);
-  *field = (int)value - origin;
-  return value >= min;
+/* Reads a number that has a range, stopping early once another digit would certainly exceed it. */
+GPUTIME_INLINE bool read_in_range(struct parser *parser, struct conversion conversion, int *value) {
+  *value = 0;
+  bool any = read_digit(parser, value, true);
+  read_digit(parser, value, (conversion.width > 1) & (*value * 10 <= conversion.most));
+  if (conversion.quantity == YEAR_DAY) read_digit(parser, value, *value * 10 <= conversion.most);
+  bool fits = any & (*value >= conversion.least) & (*value <= conversion.most);
+  *value -= conversion.origin;
+  return fits;
 }
 
 /* Years and centuries may carry a sign. A field width counts it, and the usual length does not. */
-static bool read_years(struct parser *parser, int *field, int width, int usual_digits, int origin) {
+GPUTIME_INLINE bool read_years(struct parser *parser, const struct spelling *it, int *value) {
+  int sign = read_sign(parser), width = it->prefix.width;
+  int64_t size = -1;
+  if (GPUTIME_LIKELY(!width)) {
+    int usual = 0;
+    bool any = is_digit(parser->next);
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+      read_digit(parser, &usual, (i < 2) | (it->conversion.quantity == YEAR));
+    size = any ? usual : -1;
+  } else if (width > (sign != 0)) {
+    size = read_digits(parser, width - (sign != 0), GPUTIME_TIME_MAX_S);
+  }
+  int64_t whole = (sign < 0 ? -size : size) - it->conversion.origin;
+  *value = (int)whole;
+  return (size >= 0) & (*value == whole);
+}
+
+GPUTIME_INLINE bool read_number(struct parser *parser, const struct spelling *it, int *value) {
+  if (GPUTIME_UNLIKELY(it->conversion.quantity == ISO_YEAR)) { /* It sets no member. */
+    bool any = is_digit(parser->next);
+    while (is_digit(parser->next)) advance(parser, 1);
+    return any;
+  }
   skip_spaces(parser);
-  int sign = read_sign(parser);
-  int count = width ? width - (sign != 0) : usual_digits;
-  int64_t size = count ? read_digits(parser, count, GPUTIME_TIME_MAX_S) : -1;
-  int64_t value = (sign < 0 ? -size : size) - origin;
-  *field = (int)value;
-  return size >= 0 && *field == value;
+  return it->conversion.most ? read_in_range(parser, it->conversion, value)
+                             : read_years(parser, it, value);
 }
 
-/* The length of the common start of the input and a word, in either letter case. */
-static int matching_length(const char *input, const char *word) {
-  int length = 0;
-  while (word[length] && to_lower(input[length]) == to_lower(word[length])) length++;
-  return length;
-}
+/* Names differ in their first three letters, or for the halves of the day in their two. */
+GPUTIME_INLINE bool read_name(struct parser *parser, struct conversion conversion, int *value) {
+  const uint32_t small =
+      0x202020; /* These bits make small letters of letters, and of nothing else. */
+  bool is_half_day = conversion.quantity == HALF_DAY;
+  uint32_t second = parser->next ? (uint8_t)parser->input[1] : 0;
+  uint32_t third = second && !is_half_day ? (uint8_t)parser->input[2] : 0;
+  uint32_t start = parser->next | second << 8 | third << 16 | small;
 
-/* Names differ in their first three letters. Trying them all keeps lanes together. */
-static bool read_name(struct parser *parser, int *field, const char names[][NAME_SIZE], int count) {
-  uint32_t start = 0;
-  for (int i = 0; i < SHORT_NAME_LENGTH && parser->input[i]; i++)
-    start |= (uint32_t)(uint8_t)(i ? to_lower : to_upper)(parser->input[i]) << 8 * i;
-  *field = -1;
-  for (int i = 0; i < count; i++) *field = short_name_of(names[i]) == start ? i : *field;
-  if (*field < 0) return false;
-  const char *rest = names[*field] + SHORT_NAME_LENGTH;
-  parser->input += SHORT_NAME_LENGTH;
-  int length = matching_length(parser->input, rest);
-  if (!rest[length]) parser->input += length;
+  /* Unrolled, this compares with constants. Trying them all keeps a GPU's lanes together. */
+  uint32_t name = NO_NAME;
+#pragma unroll
+  for (uint32_t i = 0; i < SMALL_HALF_DAYS; i++)
+    name = (__gputime_words[i].bits | small) == start ? i : name;
+  *value = (int)(name - conversion.first_word);
+  if ((uint32_t)*value > conversion.most) return false;
+  advance(parser, is_half_day ? 2 : 3);
+
+  /* The rest of the name is taken only if it is all there. */
+  const char *ending = __gputime_endings[name].chars;
+  uint32_t length = 0;
+  for (uint32_t c = parser->next; c >= 'A' && to_lower(c) == (uint8_t)ending[length];)
+    c = (uint8_t)parser->input[++length];
+  if (length && !ending[length]) advance(parser, length);
   return true;
 }
 
-static bool read_am_pm(struct parser *parser) {
-  parser->is_pm = matching_length(parser->input, "PM") == 2;
-  if (!parser->is_pm && matching_length(parser->input, "AM") != 2) return false;
-  parser->input += 2;
-  return true;
+/* It needs many registers, which the other conversions should not pay for. */
+[[gnu::noinline]] static bool break_down(time_t time, struct tm *tm) {
+  return localtime_r(&time, tm);
 }
 
-static bool read_seconds_since_epoch(struct parser *parser) {
+GPUTIME_INLINE bool read_seconds_since_epoch(struct parser *parser, struct tm *tm) {
   bool negative = accept(parser, '-');
   int64_t size_s = read_digits(parser, INT32_MAX, 2 * GPUTIME_TIME_MAX_S);
-  time_t time = negative ? -size_s : size_s;
-  return size_s >= 0 && !is_digit(*parser->input) && localtime_r(&time, &parser->tm);
-}
-
-/* Returns -1 unless there are two. */
-static int64_t read_two_digits(struct parser *parser) {
-  const char *start = parser->input;
-  int64_t value = read_digits(parser, 2, 99);
-  return parser->input == start + 2 ? value : -1;
+  return size_s >= 0 && !is_digit(parser->next) && break_down(negative ? -size_s : size_s, tm);
 }
 
 /* Z, +hh, +hhmm or +hh:mm. */
-static bool read_utc_offset(struct parser *parser) {
+GPUTIME_INLINE bool read_utc_offset(struct parser *parser, struct tm *tm) {
   skip_spaces(parser);
-  parser->tm.tm_gmtoff = 0;
+  tm->tm_gmtoff = 0;
   if (accept(parser, 'Z')) return true;
-  int sign = read_sign(parser);
-  int64_t hours = read_two_digits(parser);
-  if (*parser->input == ':' && is_digit(parser->input[1])) parser->input++;
-  int64_t minutes = is_digit(*parser->input) ? read_two_digits(parser) : 0;
-  parser->tm.tm_gmtoff = sign * (hours * 3600 + minutes * 60);
-  return sign && hours >= 0 && minutes >= 0 && minutes < 60;
+  int sign = read_sign(parser), hours = 0, minutes = 0;
+  bool has_hours = read_digit(parser, &hours, read_digit(parser, &hours, true));
+  if (parser->next == ':' && is_digit((uint8_t)parser->input[1])) advance(parser, 1);
+  bool begun = read_digit(parser, &minutes, true), whole = read_digit(parser, &minutes, begun);
+  tm->tm_gmtoff = sign * (hours * 3600L + minutes * 60L);
+  return (sign != 0) & has_hours & (begun == whole) & (minutes < 60);
 }
 
-/* Conversions that bear on the date. */
-static bool read_date_part(struct parser *parser, char conversion, int width) {
-  struct tm *tm = &parser->tm;
-  parser->has_date = true;
-  switch (conversion) {
-  case 'B':
-  case 'b':
-  case 'h': return parser->has_month = read_name(parser, &tm->tm_mon, __gputime_month_names, 12);
-  case 'm': return parser->has_month = read_field(parser, &tm->tm_mon, 1, 12, 1);
-  case 'd':
-  case 'e': return parser->has_mday = read_field(parser, &tm->tm_mday, 1, 31, 0);
-  case 'C': return parser->has_century = read_years(parser, &parser->century, width, 2, 0);
-  case 'Y': parser->has_short_year = false; return read_years(parser, &tm->tm_year, width, 4, 1900);
-  case 'y':
-    parser->has_short_year = read_field(parser, &tm->tm_year, 0, 99, 0);
-    if (tm->tm_year < 69) tm->tm_year += 100;
-    return parser->has_short_year;
+/* Reads any conversion that is no composite. */
+GPUTIME_INLINE bool read_any(struct parser *parser, const struct spelling *it, struct tm *tm) {
+  int value = 0;
+  bool found;
+  switch (kind_of(it->conversion, it->prefix.flags)) {
+  case KIND_NUMBER: found = read_number(parser, it, &value); break;
+  case KIND_NAME: found = read_name(parser, it->conversion, &value); break;
+  case KIND_UTC_OFFSET: return read_utc_offset(parser, tm);
+  case KIND_EPOCH_SECONDS: return read_seconds_since_epoch(parser, tm);
+  case KIND_CHARACTER: return it->letter == '%' ? accept(parser, '%') : (skip_spaces(parser), true);
+  case KIND_ZONE_NAME: /* It sets no member. */
+    skip_spaces(parser);
+    while (parser->next && !is_space(parser->next)) advance(parser, 1);
+    return true;
   default: return false;
   }
+  store(&parser->findings, tm, it->conversion.quantity, value);
+  return found;
 }
 
-static bool read_simple(struct parser *parser, char conversion, int width) {
-  struct tm *tm = &parser->tm;
-  int ignored;
-  switch (conversion) {
-  case 'A':
-  case 'a': return parser->has_wday = read_name(parser, &tm->tm_wday, __gputime_weekday_names, 7);
-  case 'w': return parser->has_wday = read_field(parser, &tm->tm_wday, 0, 6, 0);
-  case 'u':
-    parser->has_wday = read_field(parser, &tm->tm_wday, 1, 7, 0);
-    tm->tm_wday %= 7;
-    return parser->has_wday;
-  case 'j': return parser->has_yday = read_field(parser, &tm->tm_yday, 1, 366, 1);
-  case 'U':
-  case 'W':
-    parser->weeks_from_sunday |= conversion == 'U';
-    return parser->has_week = read_field(parser, &parser->week, 0, 53, 0);
-  case 'H':
-  case 'k': parser->has_hour_of_12 = false; return read_field(parser, &tm->tm_hour, 0, 23, 0);
-  case 'I':
-  case 'l':
-    parser->has_hour_of_12 = read_field(parser, &tm->tm_hour, 1, 12, 0);
-    tm->tm_hour %= 12;
-    return parser->has_hour_of_12;
-  case 'p': return read_am_pm(parser);
-  case 'M': return read_field(parser, &tm->tm_min, 0, 59, 0);
-  case 'S': return read_field(parser, &tm->tm_sec, 0, 61, 0);
-  case 's': return read_seconds_since_epoch(parser);
-  case 'z': return read_utc_offset(parser);
-  case '%': return accept(parser, '%');
-  case 'n':
-  case 't': skip_spaces(parser); return true;
-  /* These are read, but set no field. */
-  case 'g': return read_field(parser, &ignored, 0, 99, 0);
-  case 'V': return read_field(parser, &ignored, 0, 53, 0);
-  case 'G':
-    if (!is_digit(*parser->input)) return false;
-    while (is_digit(*parser->input)) parser->input++;
-    return true;
-  case 'Z':
-    skip_spaces(parser);
-    while (*parser->input && !is_space(*parser->input)) parser->input++;
-    return true;
-  default: return read_date_part(parser, conversion, width);
+/* What follows a conversion in the format. It is loaded early, beside the input. */
+struct sequel {
+  const char *at;
+  uint32_t first, second;
+};
+
+GPUTIME_INLINE struct sequel sequel_at(const char *format) {
+  return (struct sequel){format, (uint8_t)format[0], (uint8_t)format[format[0] != 0]};
+}
+
+/* Moves on to the sequel, and past its first character too if the input has that very one. A space
+ * stands for any number of them, so it stays in the format while the input has more. */
+GPUTIME_INLINE void end_conversion(struct parser *parser, struct sequel sequel) {
+  bool matches = is_literal(sequel.first) & (parser->next == sequel.first);
+  if (matches) advance(parser, 1);
+  bool is_blank = is_space(sequel.first), is_done = matches & !(is_blank & is_space(parser->next));
+  parser->format = sequel.at + is_done;
+  parser->in_format = is_done ? sequel.second : sequel.first;
+}
+
+GPUTIME_INLINE void read_conversion(struct parser *parser, struct tm *tm) {
+  struct spelling it = begin_spelling(parser->format);
+  /* Most are members of two digits, with nothing before them in the format or the input. */
+  if (GPUTIME_LIKELY((it.conversion.width == 2) & (it.conversion.quantity <= MONTH) &
+                     is_digit(parser->next))) {
+    int value;
+    struct sequel sequel = sequel_at(it.last + 1);
+    parser->has_failed |= !read_in_range(parser, it.conversion, &value);
+    end_conversion(parser, sequel);
+    store_member(&parser->findings, tm, it.conversion.quantity, value);
+    return;
   }
+  if (GPUTIME_UNLIKELY(it.conversion.kind == KIND_PREFIX)) read_prefix(&it);
+  if (kind_of(it.conversion, it.prefix.flags) == KIND_COMPOSITE) {
+    parser->outer_format = it.last + 1;
+    parser->format = __gputime_composites[it.conversion.detail];
+    return;
+  }
+  struct sequel sequel = sequel_at(it.last + (it.letter != 0));
+  parser->has_failed |= !read_any(parser, &it, tm);
+  end_conversion(parser, sequel);
 }
 
-/* Reads from just after the '%' up to the conversion, and returns null for a bad modifier. */
-static const char *read_spec(const char *format, int *width) {
-  while (*format == '_' || *format == '-' || *format == '+' || *format == '^' || *format == '#' ||
-         *format == '0')
-    format++;
-  for (*width = 0; is_digit(*format); format++)
-    if (*width < INT32_MAX / 10) *width = *width * 10 + (*format - '0');
-  if (*format != 'E' && *format != 'O') return format;
-  return __gputime_takes_modifier(format[1], format[0]) ? format + 1 : nullptr;
-}
-
-static bool read_format(struct parser *parser, const char *format) {
-  const char *after_expansion = "";
+/* A failure does not stop the reading at once, as looking for one would take a branch each time. */
+GPUTIME_INLINE bool read_format(struct parser *parser, struct tm *tm) {
   for (;;) {
-    if (!*format) {
-      format = after_expansion;
-      after_expansion = "";
+    if (parser->in_format == '%') {
+      do read_conversion(parser, tm);
+      while (parser->in_format == '%');
     }
-    char c = *format++;
-    if (!c) return true;
-    if (is_space(c)) {
-      skip_spaces(parser);
-    } else if (c != '%') {
-      if (!accept(parser, c)) return false;
+    uint32_t c = parser->in_format;
+    if (c) {
+      go_to(parser, parser->format + 1);
+      if (is_space(c))
+        skip_spaces(parser);
+      else
+        parser->has_failed |= !accept(parser, c);
+    } else if (parser->outer_format) {
+      go_to(parser, parser->outer_format);
+      parser->outer_format = nullptr;
     } else {
-      int width;
-      format = read_spec(format, &width);
-      if (!format) return false;
-      char conversion = *format++;
-      const char *expansion = __gputime_expand_conversion(conversion);
-      if (expansion) {
-        after_expansion = format;
-        format = expansion;
-      } else if (!read_simple(parser, conversion, width)) {
-        return false;
-      }
+      return !parser->has_failed;
     }
   }
 }
 
-/* Derives whichever of month and day was not read from tm_yday, if the year has such a day. */
-static bool settle_month_and_day(struct parser *parser) {
-  struct tm *tm = &parser->tm;
-  if (parser->has_month && parser->has_mday) return true;
-  struct gputime_tm date = {.tm_year = tm->tm_year, .tm_mday = tm->tm_yday + 1};
-  if (!gputime_gmtime(gputime_sum_fields_s(&date), &date) || date.tm_year != tm->tm_year)
-    return false;
-  if (!parser->has_month) tm->tm_mon = date.tm_mon;
-  if (!parser->has_mday) tm->tm_mday = date.tm_mday;
-  return true;
+/* On a GPU an assignment would wait for each load before it started the next. */
+GPUTIME_INLINE void copy_tm(struct tm *to, const struct tm *from) {
+  *to = (struct tm){from->tm_sec,   from->tm_min,    from->tm_hour, from->tm_mday,
+                    from->tm_mon,   from->tm_year,   from->tm_wday, from->tm_yday,
+                    from->tm_isdst, from->tm_gmtoff, from->tm_zone};
 }
 
-static bool settle_date(struct parser *parser) {
-  struct tm *tm = &parser->tm;
-  int64_t new_year = gputime_days_to_month(tm->tm_year, 0);
-  if (parser->has_week && parser->has_wday) {
-    int first_weekday = parser->weeks_from_sunday ? 0 : 1;
-    int first_week_yday = (7 + first_weekday - gputime_weekday(new_year)) % 7;
-    int day_of_week = (7 + tm->tm_wday - first_weekday) % 7;
-    if (!parser->has_yday) tm->tm_yday = first_week_yday + (parser->week - 1) * 7 + day_of_week;
-    return settle_month_and_day(parser);
-  }
-  if (!parser->has_date) return true;
-  if (parser->has_yday && !parser->has_wday && !settle_month_and_day(parser)) return false;
-  if ((unsigned)tm->tm_mon >= 12) return true;
-  int64_t day = gputime_days_to_month(tm->tm_year, tm->tm_mon) + tm->tm_mday - 1;
-  if (!parser->has_wday) tm->tm_wday = gputime_weekday(day);
-  if (!parser->has_yday) tm->tm_yday = (int)(day - new_year);
-  return true;
-}
-
-static bool settle(struct parser *parser) {
-  struct tm *tm = &parser->tm;
-  if (parser->has_hour_of_12 && parser->is_pm) tm->tm_hour += 12;
-  if (parser->has_century) {
-    int64_t year =
-        (parser->century - 19LL) * 100 + (parser->has_short_year ? tm->tm_year % 100 : 0);
-    tm->tm_year = (int)year;
-    if (tm->tm_year != year) return false;
-  }
-  return settle_date(parser);
-}
-
+/* It works on a copy, so that a failure leaves the caller's members alone. */
 char *strptime(const char *restrict input, const char *restrict format, struct tm *restrict tm) {
-  struct parser parser = {.input = input, .tm = *tm};
-  if (!read_format(&parser, format) || !settle(&parser)) return nullptr;
-  *tm = parser.tm;
+  struct parser parser = {format, input, (uint8_t)*format, (uint8_t)*input};
+  struct tm copy;
+  copy_tm(&copy, tm);
+  if (!read_format(&parser, &copy) || !settle(&parser.findings, &copy)) return nullptr;
+  copy_tm(tm, &copy);
   return (char *)parser.input;
 }

@@ -2,8 +2,7 @@
 #ifndef GPUTIME_CALENDAR_TEXT_H
 #define GPUTIME_CALENDAR_TEXT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include <gputime/detail/base.h>
 
 /* The length stops at the size, which then means that the text and its terminator do not fit. */
 struct text {
@@ -12,57 +11,67 @@ struct text {
 };
 
 /* Only the first 2 GiB are used, since a GPU takes two instructions to add or compare 64 bits. */
-static inline struct text text_in(char *buffer, size_t size) {
+GPUTIME_INLINE struct text text_in(char *buffer, size_t size) {
   return (struct text){buffer, size < INT32_MAX ? (uint32_t)size : INT32_MAX, 0};
 }
 
-static inline bool is_full(const struct text *text) { return text->length >= text->size; }
-
 /* Adds the terminator. Returns the length, or 0 if the text does not fit. */
-static inline uint32_t end_text(const struct text *text) {
-  if (is_full(text)) return 0;
+GPUTIME_INLINE uint32_t end_text(const struct text *text) {
+  if (text->length == text->size) return 0;
   text->bytes[text->length] = '\0';
   return text->length;
 }
 
-static inline void put_char(struct text *text, char c) {
-  if (!is_full(text)) text->bytes[text->length++] = c;
+/* Up to four characters, padded with NULs, which one load fetches. The first is the lowest byte. */
+union word {
+  [[gnu::nonstring]] char chars[4];
+  uint32_t bits;
+};
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+
+GPUTIME_INLINE uint32_t length_of(uint32_t word) {
+  return (word > 0) + (word > 0xff) + (word > 0xffff) + (word > 0xffffff);
 }
 
-static inline void put_string(struct text *text, const char *string, uint32_t max_length) {
-#pragma nounroll
-  for (uint32_t i = 0; i < max_length && string[i]; i++) put_char(text, string[i]);
+/* Adds `count` bytes for the caller to fill. Returns false if they and a NUL do not fit. */
+GPUTIME_INLINE bool lengthen(struct text *text, uint32_t count) {
+  bool fits = text->length + count < text->size;
+  text->length = fits ? text->length + count : text->size;
+  return fits;
 }
 
-/* Adds `count` bytes for the caller to fill, if they fit. */
-static inline bool lengthen(struct text *text, uint32_t count) {
-  text->length = text->length + count < text->size ? text->length + count : text->size;
-  return !is_full(text);
+/* So that no branch depends on the word's length, its padding is all stored just after it. */
+GPUTIME_INLINE void put_word(struct text *text, uint32_t word) {
+  char *end = text->bytes + text->length;
+  uint32_t length = length_of(word);
+  if (!lengthen(text, length)) return;
+#pragma unroll
+  for (uint32_t i = 0; i < 4; i++) end[i < length ? i : length] = (char)(word >> 8 * i);
 }
+
+/* A NUL adds nothing. */
+GPUTIME_INLINE void put_char(struct text *text, uint32_t c) {
+  char *end = text->bytes + text->length;
+  if (lengthen(text, c != 0)) *end = (char)c;
+}
+
+/* The rest is for what is rare, and is not inlined. Its functions take a text's members one by one
+ * and return its new length, since a struct would be passed through memory. */
+
+uint32_t __gputime_pad(char *bytes, uint32_t size, uint32_t length, uint32_t start, int width,
+                       char fill);
+uint32_t __gputime_put_number(char *bytes, uint32_t size, uint32_t length, int64_t value, int width,
+                              char fill);
 
 /* Widens what was written since `start`, by inserting `fill` in front of it. */
-static inline void pad_text(struct text *text, uint32_t start, int width, char fill) {
-  int missing = width - (int)(text->length - start);
-  if (missing <= 0 || !lengthen(text, (uint32_t)missing)) return;
-  uint32_t moved_to = start + (uint32_t)missing;
-#pragma nounroll
-  for (uint32_t i = text->length; i-- > start;)
-    text->bytes[i] = i >= moved_to ? text->bytes[i - (uint32_t)missing] : fill;
+GPUTIME_INLINE void pad_text(struct text *text, uint32_t start, int width, char fill) {
+  text->length = __gputime_pad(text->bytes, text->size, text->length, start, width, fill);
 }
 
 /* As printf's %*d or %0*d: zeros follow the sign, and spaces precede it. */
-static inline void put_number(struct text *text, int64_t value, int width, char fill) {
-  uint32_t start = text->length;
-  if (value < 0) put_char(text, '-');
-  uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value;
-  uint32_t digits = 1;
-  for (uint64_t power = 10; power <= rest; power *= 10) digits++;
-  if (!lengthen(text, digits)) return;
-#pragma nounroll
-  for (uint32_t i = 1; i <= digits; i++, rest /= 10)
-    text->bytes[text->length - i] = (char)('0' + rest % 10);
-  bool after_sign = value < 0 && fill == '0';
-  pad_text(text, start + after_sign, width - after_sign, fill);
+GPUTIME_INLINE void put_number(struct text *text, int64_t value, int width, char fill) {
+  text->length = __gputime_put_number(text->bytes, text->size, text->length, value, width, fill);
 }
 
 #endif

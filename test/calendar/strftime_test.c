@@ -7,10 +7,9 @@
 
 enum { BUFFER_SIZE = 256 };
 
-/* The buffer starts `offset` bytes into a word. */
-static void check_at(size_t offset, const char *format, const struct tm *tm, size_t size) {
-  _Alignas(4) char around[BUFFER_SIZE + 12];
-  char *ours = around + 4 + offset;
+static void check(const char *format, const struct tm *tm, size_t size) {
+  char around[BUFFER_SIZE + 3];
+  char *ours = around + 1;
   char glibc[BUFFER_SIZE];
   memset(around, '@', sizeof around);
   size_t length = ours_strftime(ours, size, format, tm);
@@ -21,10 +20,6 @@ static void check_at(size_t offset, const char *format, const struct tm *tm, siz
   assert_int_equal(ours[-1], '@');
   assert_int_equal(ours[size], '@');
   if (length) assert_int_equal(ours[length + 1], '@');
-}
-
-static void check(const char *format, const struct tm *tm, size_t size) {
-  check_at(0, format, tm, size);
 }
 
 /* Half are real times, and half are any fields that glibc's int arithmetic survives. */
@@ -107,12 +102,12 @@ CASE(every_buffer_size) {
   check("%99999999999999999999d", &(struct tm){0}, BUFFER_SIZE);
 }
 
-/* Words are stored whole, so every conversion must meet every place in one, and every end. */
-CASE(mixed_formats_at_every_alignment) {
-  static const char *const parts[] = {"%a", "%A", "%b", "%B",   "%c",  "%d",  "%D", "%e",
-                                      "%F", "%H", "%I", "%j",   "%m",  "%M",  "%p", "%r",
-                                      "%R", "%S", "%T", "%y",   "%Y",  "%z",  "%Z", "%%",
-                                      "%s", "%q", " ",  "\xff", "%-d", "%^a", "%x", "%FT%T"};
+/* Each kind of conversion meets each other kind, and the end of the buffer. */
+CASE(mixed_formats) {
+  static const char *const parts[] = {
+      "%a", "%A",   "%b",  "%B",  "%c", "%d",    "%D",  "%e",  "%F",   "%H",   "%I",  "%j",  "%m",
+      "%M", "%p",   "%r",  "%R",  "%S", "%T",    "%y",  "%Y",  "%z",   "%Z",   "%%",  "%s",  "%q",
+      " ",  "\xff", "%-d", "%^a", "%x", "%FT%T", "%-j", "%_V", "%^9B", "%10c", "%#Z", "%0e", "%G"};
   uint64_t seed = 9;
   for (int i = 0; i < 200000; i++) {
     char format[48];
@@ -124,7 +119,7 @@ CASE(mixed_formats_at_every_alignment) {
     gmtime_r(&time, &tm);
     tm.tm_gmtoff = random_sized(&seed, 10, 18);
     tm.tm_zone = i % 3 ? "Ch%T" : "";
-    check_at((size_t)i % 4, format, &tm, (size_t)random_below(&seed, 80));
+    check(format, &tm, (size_t)random_below(&seed, 80));
   }
 }
 
@@ -163,12 +158,9 @@ CASE(deliberate_differences) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_conversion),
-      cmocka_unit_test(weeks_of_a_whole_era),
-      cmocka_unit_test(every_buffer_size),
-      cmocka_unit_test(mixed_formats_at_every_alignment),
-      cmocka_unit_test(every_offset_up_to_a_day),
-      cmocka_unit_test(every_year_of_up_to_five_digits),
+      cmocka_unit_test(every_conversion),         cmocka_unit_test(weeks_of_a_whole_era),
+      cmocka_unit_test(every_buffer_size),        cmocka_unit_test(mixed_formats),
+      cmocka_unit_test(every_offset_up_to_a_day), cmocka_unit_test(every_year_of_up_to_five_digits),
       cmocka_unit_test(deliberate_differences),
   };
   use_zone("<+03>-3");
