@@ -21,6 +21,9 @@ if(GPUTIME_TEST_GPU MATCHES "^sm_")
   test_image(registers.c TARGETS ${GPUTIME_TEST_GPU})
   test_image(stopwatch.c TARGETS ${GPUTIME_TEST_GPU})
 endif()
+# ../llvm/build leaves these.
+install(DIRECTORY ${GPUTIME_PREFIX}/images/${GPUTIME_TEST_GPU}/peer DESTINATION images/${GPUTIME_TEST_GPU}
+  USE_SOURCE_PERMISSIONS COMPONENT kit EXCLUDE_FROM_ALL OPTIONAL)
 kit(test/bench events.cu harness.py kernels.h proton.py registers.c spans.cu)
 bench_program(sync_bench sync.c)
 if(GPUTIME_CUDA_INCLUDE)

@@ -65,12 +65,15 @@ GPUTIME_INLINE uint64_t new_deadline(uint64_t ns) {
   }
 
 MEASURE(raw_read, gputime_fixed_frequency_clock())
+MEASURE(clock, clock())
+MEASURE(clock_gettime_monotonic, posix_clock(CLOCK_MONOTONIC))
+
+#ifndef PEER /* LLVM's libc for GPUs has none of these. */
 MEASURE(gputime_processor_clock, gputime_processor_clock())
 MEASURE(gputime_now_ns, gputime_now_ns())
 /* ptxas would unroll this loop despite the pragma, if it knew the step. */
 MEASURE_AFTER(held_page_now_ns, gputime_page held = gputime_held_page();
               int step = 1 + (int)sink, gputime_page_now_ns(&held))
-MEASURE(clock_gettime_monotonic, posix_clock(CLOCK_MONOTONIC))
 MEASURE(clock_gettime_realtime, posix_clock(CLOCK_REALTIME))
 MEASURE(clock_gettime_raw, posix_clock(CLOCK_MONOTONIC_RAW))
 MEASURE(clock_gettime_any, posix_clock((clockid_t)(live & 1)))
@@ -78,10 +81,10 @@ MEASURE(clock_getres, resolution((clockid_t)(live & 1)))
 MEASURE(timespec_get, c_clock())
 MEASURE(gettimeofday, time_of_day())
 MEASURE(time, time(NULL))
-MEASURE(clock, clock())
 MEASURE(gputime_error_ns, gputime_error_ns())
 MEASURE(gputime_deadline_passed, gputime_deadline_passed(far))
 MEASURE(gputime_deadline_left_ns, gputime_deadline_left_ns(far))
 MEASURE(gputime_deadline_after, new_deadline(live >> 20))
 MEASURE(gputime_duration_ns, gputime_duration_ns(live >> 20))
 MEASURE(stopwatch, stopwatch())
+#endif

@@ -24,3 +24,9 @@ needs_pytorch() {
     return
   echo "the rest is skipped: it needs nvcc, PyTorch, Triton and CuPy" && exit
 }
+
+# Ends the benchmark here unless its images were also built with LLVM's libc.
+needs_llvm_libc() {
+  [[ -d $images/peer ]] || { echo "LLVM's libc is skipped: run ./dev llvm before ./dev kit" && exit; }
+  printf "\nWith LLVM's libc:\n"
+}

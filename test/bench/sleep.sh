@@ -4,3 +4,5 @@
 source "$(dirname "$0")/common.bash"
 
 gputime run --calibrate 100ms "$images/sleep"
+needs_llvm_libc
+gputime run --calibrate 100ms "$images/peer/sleep"
