@@ -24,6 +24,14 @@ def test_passes_with_stamps_in_order():
     assert error_ns < 100_000_000
 
 
+def test_passes_with_the_spans_of_a_kernel_that_was_only_queued():
+    with gputime.Clock(hsa=os.environ["DEVICE"] != "cuda") as clock:
+        clock.attach(PATH)
+        with gputime.trace(clock=clock, size=4096) as trace:
+            extension.launch_nap(ctypes.c_void_p(trace.buffer), ctypes.c_size_t(trace.size))
+    assert [(span.name, span.kind) for span in trace.spans()] == [("nap", "span")]
+
+
 def test_fails_with_no_call_of_its_own():
     extension.launch(41)
 

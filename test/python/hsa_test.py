@@ -4,6 +4,7 @@ import ctypes
 import gzip
 import json
 import os
+import subprocess
 import sys
 import threading
 import time
@@ -95,18 +96,42 @@ def test_an_exception_keeps_the_spans(clock, tmp_path):
     assert gputime.summarize(tmp_path / "t.json")[0].count == 2
 
 
-class Profile:
-    """As much of torch.profiler.profile as gputime uses. cuda_test.py has the real one."""
+def test_no_thread_outlives_the_interpreter():
+    code = """
+import atexit, os, time
+def has_thread():
+    return not os.system(f"grep -qs '^gputime clock' /proc/{os.getpid()}/task/*/comm")
+@atexit.register  # Before gputime's handler, and so it runs after that.
+def wait():
+    while has_thread():
+        time.sleep(0.01)
+import gputime
+gputime.Clock(hsa=True)
+assert has_thread()"""
+    subprocess.run([sys.executable, "-c", code], check=True, timeout=60)
+
+
+class Recorder:
+    """As much of torch.autograd.profiler.profile as gputime uses."""
 
     running = False
 
-    def __enter__(self):
-        Profile.running, self.start_ns = True, time.time_ns()
-        self.profiler = types.SimpleNamespace(profiling_start_time_ns=time.perf_counter_ns())
-        return self
+    def __init__(self):
+        Recorder.running, self.profiling_start_time_ns = True, time.perf_counter_ns()
 
     def __exit__(self, *_):
-        Profile.running, self.profiler.profiling_end_time_ns = False, time.perf_counter_ns()
+        Recorder.running, self.profiling_end_time_ns = False, time.perf_counter_ns()
+
+
+class Profile:
+    """The same for torch.profiler.profile. cuda_test.py has the real ones."""
+
+    def __enter__(self):
+        self.start_ns, self.profiler = time.time_ns(), Recorder()
+        return self
+
+    def __exit__(self, *exception):
+        self.profiler.__exit__(*exception)
 
     def export_chrome_trace(self, path):
         kernel = dict(ph="X", cat="kernel", name="k", pid=0, tid=7, ts=0, dur=60e6)
@@ -117,7 +142,10 @@ class Profile:
 def test_spans_join_the_profiler_that_ran_meanwhile(clock, monkeypatch):
     torch = types.SimpleNamespace(
         profiler=types.SimpleNamespace(profile=Profile),
-        autograd=types.SimpleNamespace(_profiler_enabled=lambda: Profile.running),
+        autograd=types.SimpleNamespace(
+            _profiler_enabled=lambda: Recorder.running,
+            profiler=types.SimpleNamespace(profile=Recorder),
+        ),
     )
     monkeypatch.setitem(sys.modules, "torch", torch)
 
@@ -137,6 +165,7 @@ def test_spans_join_the_profiler_that_ran_meanwhile(clock, monkeypatch):
         traced(), traced()
     with gputime.trace(clock=clock, size=4096) as outer, Profile() as second:
         launch(outer)
+    del outer
     assert steps_under_kernel(second) == 2
     assert steps_under_kernel(first) == 4
     assert earlier.spans()

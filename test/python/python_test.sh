@@ -43,7 +43,7 @@ device_package_works_on_amd() {
 # Each test in extension_cases.py says in its name how it must end.
 extension_cases_end_as_named() {
   expect 1 "$@" "$PYTHON" -m pytest -p no:cacheprovider -v --tb=short --junitxml=r.xml "$here/extension_cases.py"
-  counts '::test_passes.* PASSED' 3
+  counts '::test_passes.* PASSED' 4
   counts '::test_fails.* FAILED' 2
   counts '::test_xfails.* XFAIL' 1
   counts '::test_errs.* ERROR' 1

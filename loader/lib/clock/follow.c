@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <gputime/binding.h>
+
 #include "lib/now.h"
 #include "state.h"
 
@@ -67,7 +69,7 @@ static void *follow(void *opaque) {
   return NULL;
 }
 
-/* True for the one caller that must then join the thread. */
+/* Returns true to the one caller that must then join the thread. */
 static bool ask_to_stop(gputime_clock *clock) {
   pthread_mutex_lock(&clock->lock);
   bool first = clock->has_thread && !clock->stopping;
@@ -81,8 +83,7 @@ void clock_stop_thread(gputime_clock *clock) {
   if (ask_to_stop(clock)) pthread_join(clock->thread, NULL);
 }
 
-/* Nothing may call a driver or a sampler while its library is being taken down. */
-static void stop_threads(void) {
+void gputime_stop_threads(void) {
   for (bool found = true; found;) {
     pthread_t thread;
     found = false;
@@ -100,8 +101,10 @@ bool clock_start_thread(gputime_clock *clock, gputime_error *error) {
   pthread_condattr_init(&monotonic);
   pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
   pthread_cond_init(&clock->wake, &monotonic);
-  /* Once for each clock, so that it runs before the handlers of whatever that clock uses. */
-  atexit(stop_threads);
+  /* Nothing may call a driver or a sampler while its library is being taken down. Handlers run in
+   * reverse, so registering this anew for each clock puts it before those of what that clock uses.
+   */
+  atexit(gputime_stop_threads);
 
   sigset_t all, old; /* The program's signals are not for this thread. */
   sigfillset(&all);

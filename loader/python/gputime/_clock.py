@@ -1,5 +1,6 @@
 """A device's clock."""
 
+import atexit
 import ctypes
 import functools
 import numbers
@@ -7,13 +8,14 @@ import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from . import _arrays, _cuda, _library
+from . import _arrays, _cuda, _hip, _library
 from ._holders import holders, lacks
 from ._library import Error, Status
 
 _Target = TypeVar("_Target")
 
 open_clocks: list["Clock"] = []
+atexit.register(_library.stop_threads)
 
 
 class Info(NamedTuple):
@@ -69,6 +71,7 @@ class Clock:
         manual_sync: bool = False,
     ) -> None:
         self.cuda_device: int | None = None
+        self._is_amd = hsa
         self._pointer = None
         self._sampler_error: BaseException | None = None
         self._spare_buffers: dict[int, list[int]] = {}  # For spans, by size.
@@ -106,6 +109,12 @@ class Clock:
         if not self._pointer:
             raise Error("the clock is closed", Status.INVALID)
         return ctypes.c_void_p(self._pointer)
+
+    def _wait_for_kernels(self) -> None:
+        if self.cuda_device is not None:
+            _cuda.synchronize(self.cuda_device)
+        elif self._is_amd:
+            _hip.synchronize()
 
     def close(self) -> None:
         """Stops keeping in step. No other thread may be using the clock."""

@@ -1,4 +1,4 @@
-"""Adds spans to what torch.profiler exports. It has no hook for that, so its method is wrapped."""
+"""Adds spans to what torch.profiler exports. It has no hook for that, so two methods are wrapped."""
 
 import functools
 import weakref
@@ -20,7 +20,15 @@ def offer(trace: Trace) -> None:
         _held.add(trace)
 
 
+_stop = torch.autograd.profiler.profile.__exit__
 _export = torch.profiler.profile.export_chrome_trace
+
+
+@functools.wraps(_stop)
+def _stop_and_hold(self: Any, *exception: Any) -> Any:
+    """A trace that encloses the whole profile saw no profiler at either of its own ends."""
+    _held.update(trace for trace in _offered if trace.buffer)
+    return _stop(self, *exception)
 
 
 @functools.wraps(_export)
@@ -39,4 +47,5 @@ def _export_with_spans(self: Any, path: str, *arguments: Any, **options: Any) ->
     return result
 
 
+torch.autograd.profiler.profile.__exit__ = _stop_and_hold
 torch.profiler.profile.export_chrome_trace = _export_with_spans

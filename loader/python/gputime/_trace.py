@@ -6,7 +6,7 @@ import time
 import weakref
 from typing import Any, NamedTuple
 
-from . import _cuda, _library
+from . import _library
 from ._clock import Clock, current_clock, whole
 from ._library import Error, Status, text
 
@@ -104,8 +104,8 @@ class Trace:
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         """After an exception, a kernel may be hung: keep what is there, and wait for nothing."""
         try:
-            if not kind and self._clock.cuda_device is not None:
-                _cuda.synchronize(self._clock.cuda_device)
+            if not kind:
+                self._clock._wait_for_kernels()
             self._ended = self._records()
             if not kind:
                 self._clock._spare_buffers[self.size].append(self.buffer)

@@ -31,6 +31,12 @@ void *gputime_allocate(gputime_clock *clock, size_t size, gputime_error *error);
 /* Zeroes such memory again. No kernel that uses it may be running. */
 bool gputime_zero(gputime_clock *clock, void *memory, size_t size, gputime_error *error);
 
+/* Stops every clock's thread for good, and waits for no kernel. The clocks still tell the time,
+ * within a bound that grows. exit() does this too, but only after it has taken down the libraries
+ * that were loaded later, such as a profiler that hooks the driver. So call it as the language's
+ * own runtime shuts down. */
+void gputime_stop_threads(void);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
