@@ -16,27 +16,27 @@ GPUTIME_INLINE void put_clock_field(struct text *text, char separator, int value
   put_number(text, value, value < 0 ? 3 : 2, '0');
 }
 
-char *__gputime_asctime(const struct tm *given, char *buffer, size_t size) {
-  if (!given) {
+char *__gputime_asctime(const struct tm *tm, char *buffer, size_t size) {
+  if (!tm) {
     errno = EINVAL;
     return nullptr;
   }
-  const struct tm tm = *given;
+  const struct tm at = *tm; /* Loaded once, although the buffer might overlap it. */
   struct text text = text_in(buffer, size);
-  put_word(&text, short_name(WEEKDAYS, 7, tm.tm_wday) | ' ' << 24);
-  put_word(&text, short_name(MONTHS, 12, tm.tm_mon));
-  if (GPUTIME_LIKELY((unsigned)tm.tm_mday < 100))
-    put_word(&text, ' ' | __gputime_words[SPACE_PADDED + tm.tm_mday].bits << 8);
+  put_word(&text, short_name(WEEKDAYS, 7, at.tm_wday) | ' ' << 24);
+  put_word(&text, short_name(MONTHS, 12, at.tm_mon));
+  if (GPUTIME_LIKELY((unsigned)at.tm_mday < 100))
+    put_word(&text, ' ' | __gputime_words[SPACE_PADDED + at.tm_mday].bits << 8);
   else
-    put_number(&text, tm.tm_mday, 3, ' ');
-  put_clock_field(&text, ' ', tm.tm_hour);
-  put_clock_field(&text, ':', tm.tm_min);
-  put_clock_field(&text, ':', tm.tm_sec);
+    put_number(&text, at.tm_mday, 3, ' ');
+  put_clock_field(&text, ' ', at.tm_hour);
+  put_clock_field(&text, ':', at.tm_min);
+  put_clock_field(&text, ':', at.tm_sec);
   put_char(&text, ' ');
-  if (GPUTIME_LIKELY((unsigned)tm.tm_year < WORDS - YEARS))
-    put_word(&text, __gputime_words[YEARS + tm.tm_year].bits);
+  if (GPUTIME_LIKELY((unsigned)at.tm_year < WORDS - YEARS))
+    put_word(&text, __gputime_words[YEARS + at.tm_year].bits);
   else
-    put_number(&text, tm.tm_year + 1900LL, 1, '0');
+    put_number(&text, at.tm_year + 1900LL, 1, '0');
   put_char(&text, '\n');
   if (end_text(&text)) return buffer;
   errno = EOVERFLOW;
