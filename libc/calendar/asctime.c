@@ -22,7 +22,7 @@ char *__gputime_asctime(const struct tm *tm, char *buffer, size_t size) {
     return nullptr;
   }
   const struct tm at = *tm; /* Loaded once, although the buffer might overlap it. */
-  struct text text = text_in(buffer, size);
+  struct text text = {buffer, usable_size(size)};
   put_word(&text, short_name(WEEKDAYS, 7, at.tm_wday) | ' ' << 24);
   put_word(&text, short_name(MONTHS, 12, at.tm_mon));
   if (GPUTIME_LIKELY((unsigned)at.tm_mday < 100))

@@ -202,7 +202,7 @@ GPUTIME_INLINE void put_literals(struct writer *out) {
 [[gnu::noinline]] size_t strftime(char *buffer, size_t size, const char *format,
                                   const struct tm *tm) {
   alignas(16) int values[QUANTITIES];
-  struct writer out = {text_in(buffer, size), format, (uint8_t)*format};
+  struct writer out = {{buffer, usable_size(size)}, format, (uint8_t)*format};
   find_quantities(values, tm);
   for (;;) {
     /* As a `while`, this would be merged with the outer loop, at the cost of two more branches. */

@@ -11,8 +11,8 @@ struct text {
 };
 
 /* Only the first 2 GiB are used, since a GPU takes two instructions to add or compare 64 bits. */
-GPUTIME_INLINE struct text text_in(char *buffer, size_t size) {
-  return (struct text){buffer, size < INT32_MAX ? (uint32_t)size : INT32_MAX, 0};
+GPUTIME_INLINE uint32_t usable_size(size_t size) {
+  return size < INT32_MAX ? (uint32_t)size : INT32_MAX;
 }
 
 /* Adds the terminator. Returns the length, or 0 if the text does not fit. */
