@@ -114,8 +114,9 @@ GPUTIME_INLINE bool add_to_prefix(struct spelling *it) {
   bool has_width = prefix->flags & WIDTH, has_modifier = prefix->flags & MODIFIERS;
   uint32_t flags = (has_width & (it->letter == '0')) ? WIDTH : it->conversion.detail;
   if (has_modifier | (has_width & (flags < WIDTH))) return false;
-  int tens = prefix->width < INT32_MAX / 10 ? prefix->width : INT32_MAX / 10 - 1;
-  prefix->width = flags & WIDTH ? 10 * tens + (int)(it->letter - '0') : prefix->width;
+  uint32_t width = (uint32_t)prefix->width;
+  uint32_t longer = width < INT32_MAX / 10 ? 10 * width + (it->letter - '0') : INT32_MAX;
+  prefix->width = (int)(flags & WIDTH ? longer : width);
   prefix->padding = flags & PAD ? it->conversion.first_word : prefix->padding;
   prefix->flags = (prefix->flags & ~(flags & PAD ? PLUS : 0U)) | flags;
   read_letter(it);

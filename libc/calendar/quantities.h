@@ -1,4 +1,4 @@
-/* Works out the quantities that strftime tells. A member may hold any int, so sums wrap. */
+/* Works out the quantities that strftime writes. A member of struct tm may hold any int. */
 #ifndef GPUTIME_CALENDAR_QUANTITIES_H
 #define GPUTIME_CALENDAR_QUANTITIES_H
 
@@ -6,9 +6,6 @@
 #include <time.h>
 
 #include "conversion.h"
-
-GPUTIME_INLINE int sum(int a, int b) { return (int)((uint32_t)a + (uint32_t)b); }
-GPUTIME_INLINE int difference(int a, int b) { return (int)((uint32_t)a - (uint32_t)b); }
 
 /* Those of weeks are left at -1, for find_weeks(). A caller need set only the members that its
  * format tells, so nothing here may branch on one. */
@@ -31,26 +28,27 @@ GPUTIME_INLINE void find_quantities(int values[QUANTITIES], const struct tm *tm)
 
 /* Inlined, this would be moved out of strftime's loop, and so cost every format. */
 [[gnu::noinline]] static void find_weeks(int values[QUANTITIES]) {
-  int year = values[YEAR], wday = values[WEEKDAY], yday = values[YEAR_DAY];
-  int since_monday = sum(wday, 6) % 7;
+  int year = values[YEAR], wday = values[WEEKDAY];
+  int64_t yday = values[YEAR_DAY];
+  int since_monday = (wday > 0 ? wday - 1 : wday + 6) % 7;
 
   /* An ISO week belongs to the year of its Thursday, which is `shift` years from this one. */
-  int thursday = sum(yday, 3 - since_monday - (since_monday < 0) * 7);
+  int thursday = (int)(yday + 3 - (since_monday < 0 ? since_monday + 7 : since_monday));
   int days = 365 + gputime_is_leap((uint32_t)(year % 400 + 2300 - (thursday < 0)));
   int shift = (thursday >= days) - (thursday < 0), short_year = values[SHORT_YEAR] + shift;
 
   values[ISO_WEEKDAY] = since_monday + 1;
-  values[SUNDAY_WEEK] = sum(yday, difference(7, wday)) / 7;
-  values[MONDAY_WEEK] = sum(yday, 7 - since_monday) / 7;
+  values[SUNDAY_WEEK] = (int)((yday + 7 - wday) / 7);
+  values[MONDAY_WEEK] = (int)((yday + 7 - since_monday) / 7);
   values[ISO_WEEK] = (thursday - shift * days) / 7 + 1;
-  values[ISO_YEAR] = sum(year, shift);
+  values[ISO_YEAR] = (int)((int64_t)year + shift); /* It may wrap: see whole_quantity(). */
   values[ISO_SHORT_YEAR] = short_year + 100 * ((short_year < 0) - (short_year > 99));
 }
 
 /* Undoes the wrapping of an ISO year that lies just outside an int. */
 GPUTIME_INLINE int64_t whole_quantity(const int values[QUANTITIES], enum quantity quantity) {
   int near = values[quantity == ISO_YEAR ? YEAR : quantity];
-  return (int64_t)near + difference(values[quantity], near);
+  return (int64_t)near + (int)((int64_t)values[quantity] - near);
 }
 
 #endif

@@ -131,7 +131,9 @@ GPUTIME_INLINE bool read_name(struct parser *parser, struct conversion conversio
 GPUTIME_INLINE bool read_seconds_since_epoch(struct parser *parser, struct tm *tm) {
   bool negative = accept(parser, '-');
   int64_t size_s = read_digits(parser, INT32_MAX, 2 * GPUTIME_TIME_MAX_S);
-  return size_s >= 0 && !is_digit(parser->next) && break_down(negative ? -size_s : size_s, tm);
+  /* After a failure these digits may be anything, and must not set errno. */
+  if (parser->has_failed || size_s < 0 || is_digit(parser->next)) return false;
+  return break_down(negative ? -size_s : size_s, tm);
 }
 
 /* Z, +hh, +hhmm or +hh:mm. */

@@ -43,17 +43,17 @@ GPUTIME_INLINE bool lengthen(struct text *text, uint32_t count) {
 
 /* So that no branch depends on the word's length, its padding is all stored just after it. */
 GPUTIME_INLINE void put_word(struct text *text, uint32_t word) {
-  char *end = text->bytes + text->length;
-  uint32_t length = length_of(word);
+  uint32_t start = text->length, length = length_of(word);
   if (!lengthen(text, length)) return;
+  char *end = text->bytes + start;
 #pragma unroll
   for (uint32_t i = 0; i < 4; i++) end[i < length ? i : length] = (char)(word >> 8 * i);
 }
 
 /* A NUL adds nothing. */
 GPUTIME_INLINE void put_char(struct text *text, uint32_t c) {
-  char *end = text->bytes + text->length;
-  if (lengthen(text, c != 0)) *end = (char)c;
+  uint32_t start = text->length;
+  if (lengthen(text, c != 0)) text->bytes[start] = (char)c;
 }
 
 /* The rest is for what is rare, and is not inlined. Its functions take a text's members one by one

@@ -136,6 +136,23 @@ CASE(every_year_of_up_to_five_digits) {
           BUFFER_SIZE);
 }
 
+/* glibc's sums overflow here. */
+CASE(weeks_of_extreme_members) {
+  char text[BUFFER_SIZE];
+  ours_strftime(text, sizeof text, "%u %U %W",
+                &(struct tm){.tm_wday = INT_MAX, .tm_yday = INT_MIN});
+  assert_string_equal(text, "1 -613566755 -306783377");
+  ours_strftime(text, sizeof text, "%u %U %W", &(struct tm){.tm_wday = 1, .tm_yday = INT_MAX});
+  assert_string_equal(text, "1 306783379 306783379");
+}
+
+/* Nothing of it is written, so the buffer need not be as large as it claims. */
+CASE(a_width_beyond_int_fits_no_buffer) {
+  char text[BUFFER_SIZE];
+  assert_int_equal(ours_strftime(text, SIZE_MAX, "%99999999999d", &(struct tm){0}), 0);
+  assert_int_equal(ours_strftime(text, SIZE_MAX, "%2147483647a", &(struct tm){0}), 0);
+}
+
 static void expect(const char *format, int64_t year, const char *expected) {
   struct tm tm = {.tm_year = (int)(year - 1900), .tm_mday = 2, .tm_wday = 2, .tm_gmtoff = 19800};
   char text[BUFFER_SIZE];
@@ -158,9 +175,14 @@ CASE(deliberate_differences) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(every_conversion),         cmocka_unit_test(weeks_of_a_whole_era),
-      cmocka_unit_test(every_buffer_size),        cmocka_unit_test(mixed_formats),
-      cmocka_unit_test(every_offset_up_to_a_day), cmocka_unit_test(every_year_of_up_to_five_digits),
+      cmocka_unit_test(every_conversion),
+      cmocka_unit_test(weeks_of_a_whole_era),
+      cmocka_unit_test(every_buffer_size),
+      cmocka_unit_test(mixed_formats),
+      cmocka_unit_test(every_offset_up_to_a_day),
+      cmocka_unit_test(every_year_of_up_to_five_digits),
+      cmocka_unit_test(weeks_of_extreme_members),
+      cmocka_unit_test(a_width_beyond_int_fits_no_buffer),
       cmocka_unit_test(deliberate_differences),
   };
   use_zone("<+03>-3");

@@ -1,6 +1,8 @@
 /* strptime against glibc. */
 #include "compare.h"
 
+#include <errno.h>
+
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 
 static const struct tm preset = {1, 2, 3, 4, 5, 106, 0, 154, -1, 60, "XYZ"};
@@ -95,6 +97,12 @@ CASE(chosen_inputs) {
   assert_false(check("1", "%q"));
 }
 
+CASE(a_mismatch_leaves_errno_alone) {
+  errno = 0;
+  assert_null(ours_strptime("99999999999999999", "@%s", &(struct tm){0}));
+  assert_int_equal(errno, 0);
+}
+
 CASE(round_trips) {
   static const char *const formats[] = {"%+12Y-%m-%d %T", "%12Y %j %r", "%12Y %U %a %R:%S",
                                         "%12Y %W %u %X", "%s"};
@@ -132,6 +140,7 @@ int main(void) {
       cmocka_unit_test(printed_and_damaged_times),
       cmocka_unit_test(partial_dates_from_zeros),
       cmocka_unit_test(chosen_inputs),
+      cmocka_unit_test(a_mismatch_leaves_errno_alone),
       cmocka_unit_test(round_trips),
       cmocka_unit_test(deliberate_differences),
   };
