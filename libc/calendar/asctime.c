@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-/* Out of range, asctime and strftime differ. */
+/* Out of range it is "???", where strftime writes "?". */
 GPUTIME_INLINE uint32_t short_name(int run, unsigned count, int index) {
   return (unsigned)index < count ? __gputime_words[run + index].bits : (union word){"???"}.bits;
 }
@@ -21,7 +21,7 @@ char *__gputime_asctime(const struct tm *tm, char *buffer, size_t size) {
     errno = EINVAL;
     return nullptr;
   }
-  const struct tm at = *tm; /* Loaded once, although the buffer might overlap it. */
+  const struct tm at = *tm; /* Or each store to the buffer would force another load. */
   struct text text = {buffer, usable_size(size)};
   put_word(&text, short_name(WEEKDAYS, 7, at.tm_wday) | ' ' << 24);
   put_word(&text, short_name(MONTHS, 12, at.tm_mon));

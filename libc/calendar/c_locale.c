@@ -11,6 +11,7 @@
 #define START(start, ending) {start}
 #define ENDING(start, ending) {ending}
 
+/* Each appends digits to the string `a`. The first ten of a hundred have `pad` for their tens. */
 #define TEN(a) \
   {a "0"}, {a "1"}, {a "2"}, {a "3"}, {a "4"}, {a "5"}, {a "6"}, {a "7"}, {a "8"}, {a "9"}
 #define PADDED_HUNDRED(a, pad)                                \

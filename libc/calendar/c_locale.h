@@ -4,13 +4,13 @@
 
 #include "text.h"
 
-/* The table of words is a series of runs, which start at these places. */
+/* __gputime_words is a series of runs, which start at these indexes. */
 enum {
-  WEEKDAYS = 0, /* A name's word is its short form. */
-  MONTHS = WEEKDAYS + 7,
-  HALF_DAYS = MONTHS + 12,
-  SMALL_HALF_DAYS = HALF_DAYS + 2,
-  NO_NAME = SMALL_HALF_DAYS + 2, /* For a member that is out of range. */
+  WEEKDAYS = 0,                    /* Sun to Sat. */
+  MONTHS = WEEKDAYS + 7,           /* Jan to Dec. */
+  HALF_DAYS = MONTHS + 12,         /* AM and PM. */
+  LOWER_HALF_DAYS = HALF_DAYS + 2, /* am and pm. */
+  NO_NAME = LOWER_HALF_DAYS + 2,   /* "?", for a member that is out of range. */
 
   UNPADDED = NO_NAME + 1,           /* 0 to 99. */
   SPACE_PADDED = UNPADDED + 100,    /* The same, two wide. */
@@ -20,14 +20,18 @@ enum {
   WORDS = YEARS + 400,
 };
 
-/* Looking a number up takes fewer steps than dividing it into digits, and treats it like a name. */
+/* Short names and small numbers, spelled out. Looking a number up takes fewer steps than dividing
+ * it into digits, and lets the same code write both. */
 extern const union word __gputime_words[WORDS];
 
-/* What follows the short form in each full name. */
+/* The rest of each full name, such as "uary", at the same index as its short form. */
 extern const union ending {
   char chars[8];
   union word words[2];
 } __gputime_endings[NO_NAME + 1];
+
+/* The bits by which a word of three letters in lower case differs from the same in upper case. */
+enum { LOWER_CASE_BITS = 0x202020 };
 
 GPUTIME_INLINE bool is_digit(uint32_t c) { return c - '0' <= 9; }
 GPUTIME_INLINE uint32_t to_lower(uint32_t c) { return c - 'A' < 26 ? c + ('a' - 'A') : c; }

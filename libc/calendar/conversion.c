@@ -14,16 +14,22 @@ const char __gputime_composites[6][24] = {
 enum { E = MODIFIER_E, O = MODIFIER_O, ZEROS = ZERO_PADDED, SPACES = SPACE_PADDED };
 
 // clang-format off
-/* A run of numbers starts at 0, and that of years at their origin. The last word of each is left
- * out, so that an origin of 1 needs no other count. */
-#define NUMBER(quantity, width, run, origin, modifiers, least, most)                         \
-  {quantity, (run) < YEAR_DAYS ? 99 : 399, (run) + ((run) == YEARS ? 0 : (origin)), KIND_NUMBER, \
-   width, run, origin, modifiers, least, most}
-#define NAME(quantity, run, count, in_full, modifiers) \
-  {quantity, (in_full) ? 0 : (count), run, KIND_NAME, in_full, 0, 0, modifiers, 0, (count) - 1}
-#define OTHER(KIND, its_detail, its_modifiers) \
-  {.kind = KIND_##KIND, .detail = (its_detail), .modifiers = (its_modifiers)}
-#define PREFIX(flags, run) {.kind = KIND_PREFIX, .detail = (flags), .first_word = (run)}
+/* YEARS starts at its origin, 1900. Other runs start at 0, so an origin of 1 skips a word. */
+#define SKIPPED(run, origin) ((run) == YEARS ? 0 : (origin))
+#define RUN_LENGTH(run) ((run) < YEAR_DAYS ? 100 : 400)
+
+#define NUMBER(QUANTITY, DIGITS, RUN, ORIGIN, TAKES, LEAST, MOST)                          \
+  {.kind = KIND_NUMBER, .quantity = (QUANTITY), .width = (DIGITS), .padding = (RUN),       \
+   .first_word = (RUN) + SKIPPED(RUN, ORIGIN),                                             \
+   .word_count = RUN_LENGTH(RUN) - SKIPPED(RUN, ORIGIN),                                   \
+   .origin = (ORIGIN), .modifiers = (TAKES), .least = (LEAST), .most = (MOST)}
+#define NAME(QUANTITY, RUN, COUNT, IN_FULL, TAKES)                                         \
+  {.kind = KIND_NAME, .quantity = (QUANTITY), .is_full_name = (IN_FULL),                   \
+   .first_word = (RUN), .word_count = (IN_FULL) ? 0 : (COUNT),                             \
+   .modifiers = (TAKES), .most = (COUNT) - 1}
+#define COMPOSITE(INDEX, TAKES) {.kind = KIND_COMPOSITE, .composite = (INDEX), .modifiers = (TAKES)}
+#define CHARACTER(C) {.kind = KIND_CHARACTER, .character = (C), .modifiers = E | O}
+#define PREFIX(FLAGS, RUN) {.kind = KIND_PREFIX, .flags = (FLAGS), .flag_padding = (RUN)}
 
 const GPUTIME_ARCH_CONSTANT struct conversion __gputime_conversions[128] = {
     /*             quantity     width  run     origin  modifiers  range */
@@ -54,24 +60,25 @@ const GPUTIME_ARCH_CONSTANT struct conversion __gputime_conversions[128] = {
     ['B'] = NAME(MONTH,    MONTHS,          12, true,    O),
     ['b'] = NAME(MONTH,    MONTHS,          12, false,   O),
     ['h'] = NAME(MONTH,    MONTHS,          12, false,   O),
-    ['P'] = NAME(HALF_DAY, SMALL_HALF_DAYS, 2,  false,   E | O),
+    ['P'] = NAME(HALF_DAY, LOWER_HALF_DAYS, 2,  false,   E | O),
     ['p'] = NAME(HALF_DAY, HALF_DAYS,       2,  false,   E | O),
 
-    ['c'] = OTHER(COMPOSITE, DATE_AND_TIME, E),
-    ['D'] = OTHER(COMPOSITE, US_DATE,       0),
-    ['F'] = OTHER(COMPOSITE, ISO_DATE,      0),
-    ['R'] = OTHER(COMPOSITE, SHORT_TIME,    E | O),
-    ['r'] = OTHER(COMPOSITE, TIME_OF_12,    E | O),
-    ['T'] = OTHER(COMPOSITE, TIME,          E | O),
-    ['X'] = OTHER(COMPOSITE, TIME,          E),
-    ['x'] = OTHER(COMPOSITE, US_DATE,       E),
+    /*                format         modifiers */
+    ['c'] = COMPOSITE(DATE_AND_TIME, E),
+    ['D'] = COMPOSITE(US_DATE,       0),
+    ['F'] = COMPOSITE(ISO_DATE,      0),
+    ['R'] = COMPOSITE(SHORT_TIME,    E | O),
+    ['r'] = COMPOSITE(TIME_OF_12,    E | O),
+    ['T'] = COMPOSITE(TIME,          E | O),
+    ['X'] = COMPOSITE(TIME,          E),
+    ['x'] = COMPOSITE(US_DATE,       E),
 
-    ['n'] = OTHER(CHARACTER,     '\n', E | O),
-    ['t'] = OTHER(CHARACTER,     '\t', E | O),
-    ['%'] = OTHER(CHARACTER,     '%',  E | O),
-    ['s'] = OTHER(EPOCH_SECONDS, 0,    E | O),
-    ['Z'] = OTHER(ZONE_NAME,     0,    E | O),
-    ['z'] = {.kind = KIND_UTC_OFFSET, .width = 4, .detail = ZEROS, .modifiers = E | O},
+    ['n'] = CHARACTER('\n'),
+    ['t'] = CHARACTER('\t'),
+    ['%'] = CHARACTER('%'),
+    ['s'] = {.kind = KIND_EPOCH_SECONDS, .modifiers = E | O},
+    ['Z'] = {.kind = KIND_ZONE_NAME, .modifiers = E | O},
+    ['z'] = {.kind = KIND_UTC_OFFSET, .width = 4, .padding = ZEROS, .modifiers = E | O},
 
     ['-'] = PREFIX(PAD, UNPADDED),
     ['_'] = PREFIX(PAD, SPACES),

@@ -7,11 +7,11 @@
 
 #include "conversion.h"
 
-/* What has been read so far but has no member. settle() works out the members that it implies. */
+/* What has been read so far, apart from members. settle() works out the members that it implies. */
 struct findings {
-  uint32_t seen; /* A bit for each quantity. */
-  bool is_pm;
-  int century, week;
+  uint32_t seen;     /* A bit for each quantity. */
+  bool is_pm;        /* From %p. */
+  int century, week; /* From %C, and from %U or %W. */
 };
 
 #define BIT(quantity) (1U << (quantity))
@@ -30,6 +30,7 @@ GPUTIME_INLINE void store_member(struct findings *findings, struct tm *tm, enum 
   *member_of(tm, member) = value;
 }
 
+/* Keeps a value that has been read, less its conversion's origin. */
 GPUTIME_INLINE void store(struct findings *findings, struct tm *tm, enum quantity quantity,
                           int value) {
   if (GPUTIME_LIKELY(quantity <= YEAR_DAY)) return store_member(findings, tm, quantity, value);
@@ -37,7 +38,7 @@ GPUTIME_INLINE void store(struct findings *findings, struct tm *tm, enum quantit
   switch (quantity) {
   case HOUR_OF_12: tm->tm_hour = value == 12 ? 0 : value; break;
   case HALF_DAY: findings->is_pm = value; break;
-  case SHORT_YEAR: tm->tm_year = value < 69 ? value + 100 : value; break;
+  case SHORT_YEAR: tm->tm_year = value < 69 ? value + 100 : value; break; /* 1969 to 2068. */
   case CENTURY: findings->century = value; break;
   case ISO_WEEKDAY: store_member(findings, tm, WEEKDAY, value == 7 ? 0 : value); break;
   case SUNDAY_WEEK:
@@ -57,6 +58,8 @@ GPUTIME_INLINE void store(struct findings *findings, struct tm *tm, enum quantit
   return true;
 }
 
+/* Derives the date from a week and a weekday, or from a day of the year. Where a year, a month or a
+ * day was read instead, derives whichever of tm_wday and tm_yday was not. */
 GPUTIME_INLINE bool settle_date(const struct findings *findings, struct tm *tm) {
   uint32_t seen = findings->seen;
   bool has_wday = seen & BIT(WEEKDAY), has_yday = seen & BIT(YEAR_DAY);
@@ -74,12 +77,13 @@ GPUTIME_INLINE bool settle_date(const struct findings *findings, struct tm *tm) 
   if (has_yday && !has_wday && !settle_month_and_day(seen, tm)) return false;
   if ((unsigned)tm->tm_mon >= 12) return true;
   uint32_t month_start = gputime_days_before_month((uint32_t)tm->tm_mon, gputime_is_leap(year));
-  if (!has_wday)
-    tm->tm_wday = gputime_near_weekday(new_year + month_start + (uint32_t)(tm->tm_mday % 7 + 6));
+  uint32_t days_on = (uint32_t)(tm->tm_mday % 7 + 6); /* tm_mday - 1, give or take whole weeks. */
+  if (!has_wday) tm->tm_wday = gputime_near_weekday(new_year + month_start + days_on);
   if (!has_yday) tm->tm_yday = (int)(month_start + (uint32_t)tm->tm_mday - 1);
   return true;
 }
 
+/* Ends the reading. Returns false if the year does not fit, or has no such day. */
 GPUTIME_INLINE bool settle(const struct findings *findings, struct tm *tm) {
   if (findings->seen & BIT(HOUR_OF_12) && findings->is_pm) tm->tm_hour += 12;
   if (findings->seen & BIT(CENTURY)) {

@@ -1,46 +1,50 @@
 /* strptime in the C locale. Nothing here recurses, so that a kernel's stack size stays known. As in
- * strftime.c, the commonest conversions are read with as few branches as can be. */
+ * strftime.c, branches are few, because each costs a GPU thread tens of cycles.
+ *
+ * For that reason a mismatch only sets has_failed, and the reading goes on to the format's end. No
+ * step passes the input's NUL, and what is stored after a mismatch is thrown away. */
 #include "findings.h"
 
 struct parser {
-  const char *format, *input;
-  uint32_t in_format, next; /* *format and *input, so that each is loaded only once. */
-  const char *outer_format; /* What follows the composite that is being read, or null. */
+  const char *format, *input;       /* What is still to be read of each. */
+  uint32_t format_char, input_char; /* *format and *input, so that each is loaded only once. */
+  const char *outer_format;         /* What follows the composite that is being read, or null. */
   bool has_failed;
   struct findings findings;
 };
 
 GPUTIME_INLINE void go_to(struct parser *parser, const char *format) {
-  parser->in_format = (uint8_t)*(parser->format = format);
+  parser->format_char = (uint8_t)*(parser->format = format);
 }
 
 GPUTIME_INLINE void advance(struct parser *parser, uint32_t count) {
-  parser->next = (uint8_t)*(parser->input += count);
+  parser->input_char = (uint8_t)*(parser->input += count);
 }
 
 GPUTIME_INLINE bool is_space(uint32_t c) { return (c == ' ') | (c - '\t' <= '\r' - '\t'); }
 
 GPUTIME_INLINE void skip_spaces(struct parser *parser) {
-  while (GPUTIME_UNLIKELY(is_space(parser->next))) advance(parser, 1);
+  while (GPUTIME_UNLIKELY(is_space(parser->input_char))) advance(parser, 1);
 }
 
 GPUTIME_INLINE bool accept(struct parser *parser, uint32_t c) {
-  bool found = parser->next == c;
+  bool found = parser->input_char == c;
   if (found) advance(parser, 1);
   return found;
 }
 
 /* Returns -1 or 1 for a sign, and 0 for none. */
 GPUTIME_INLINE int read_sign(struct parser *parser) {
-  int sign = (parser->next == '+') - (parser->next == '-');
+  int sign = (parser->input_char == '+') - (parser->input_char == '-');
   if (sign) advance(parser, 1);
   return sign;
 }
 
-/* Adds the next digit to `value`, if there is one and it is `wanted`. */
+/* Appends the input's next character to `value`, if it is a digit and one is `wanted`. Returns
+ * whether it did. */
 GPUTIME_INLINE bool read_digit(struct parser *parser, int *value, bool wanted) {
-  bool found = wanted & is_digit(parser->next);
-  *value = found ? *value * 10 + (int)(parser->next - '0') : *value;
+  bool found = wanted & is_digit(parser->input_char);
+  *value = found ? *value * 10 + (int)(parser->input_char - '0') : *value;
   if (found) advance(parser, 1);
   return found;
 }
@@ -48,14 +52,16 @@ GPUTIME_INLINE bool read_digit(struct parser *parser, int *value, bool wanted) {
 /* Reads up to `count` digits, stopping early once another would certainly exceed `most`. Returns
  * -1 if there are none or they exceed it anyway. */
 GPUTIME_INLINE int64_t read_digits(struct parser *parser, int count, int64_t most) {
-  int64_t value = is_digit(parser->next) ? 0 : -1;
+  int64_t value = is_digit(parser->input_char) ? 0 : -1;
 #pragma nounroll
-  for (; (count > 0) & (value * 10 <= most) & is_digit(parser->next); count--, advance(parser, 1))
-    value = value * 10 + (parser->next - '0');
+  for (; (count > 0) & (value * 10 <= most) & is_digit(parser->input_char);
+       count--, advance(parser, 1))
+    value = value * 10 + (parser->input_char - '0');
   return value <= most ? value : -1;
 }
 
-/* Reads a number that has a range, stopping early once another digit would certainly exceed it. */
+/* Reads a number that has a range, stopping early once another digit would certainly exceed it. It
+ * is read_digits() for up to three digits, without the loop. */
 GPUTIME_INLINE bool read_in_range(struct parser *parser, struct conversion conversion, int *value) {
   *value = 0;
   bool any = read_digit(parser, value, true);
@@ -69,12 +75,12 @@ GPUTIME_INLINE bool read_in_range(struct parser *parser, struct conversion conve
 /* Years and centuries may carry a sign. A field width counts it, and the usual length does not. */
 GPUTIME_INLINE bool read_years(struct parser *parser, const struct spelling *it, int *value) {
   int sign = read_sign(parser), width = it->prefix.width;
-  int64_t size = -1;
+  int64_t size = -1; /* Without the sign, or -1 for no number. */
   if (GPUTIME_LIKELY(!width)) {
     int usual = 0;
-    bool any = is_digit(parser->next);
+    bool any = is_digit(parser->input_char);
 #pragma unroll
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < 4; i++) /* Four digits for a year, and two for a century. */
       read_digit(parser, &usual, (i < 2) | (it->conversion.quantity == YEAR));
     size = any ? usual : -1;
   } else if (width > (sign != 0)) {
@@ -87,8 +93,8 @@ GPUTIME_INLINE bool read_years(struct parser *parser, const struct spelling *it,
 
 GPUTIME_INLINE bool read_number(struct parser *parser, const struct spelling *it, int *value) {
   if (GPUTIME_UNLIKELY(it->conversion.quantity == ISO_YEAR)) { /* It sets no member. */
-    bool any = is_digit(parser->next);
-    while (is_digit(parser->next)) advance(parser, 1);
+    bool any = is_digit(parser->input_char);
+    while (is_digit(parser->input_char)) advance(parser, 1);
     return any;
   }
   skip_spaces(parser);
@@ -96,20 +102,20 @@ GPUTIME_INLINE bool read_number(struct parser *parser, const struct spelling *it
                              : read_years(parser, it, value);
 }
 
-/* Names differ in their first three letters, or for the halves of the day in their two. */
+/* Reads a short or a full name in any case. Its first three letters tell which it is, or two for AM
+ * and PM. The run of %P is not searched, so that conversion always fails, as in glibc. */
 GPUTIME_INLINE bool read_name(struct parser *parser, struct conversion conversion, int *value) {
-  const uint32_t small =
-      0x202020; /* These bits make small letters of letters, and of nothing else. */
   bool is_half_day = conversion.quantity == HALF_DAY;
-  uint32_t second = parser->next ? (uint8_t)parser->input[1] : 0;
+  uint32_t second = parser->input_char ? (uint8_t)parser->input[1] : 0;
   uint32_t third = second && !is_half_day ? (uint8_t)parser->input[2] : 0;
-  uint32_t start = parser->next | second << 8 | third << 16 | small;
+  /* LOWER_CASE_BITS turn no other character into a letter. */
+  uint32_t start = parser->input_char | second << 8 | third << 16 | LOWER_CASE_BITS;
 
   /* Unrolled, this compares with constants. Trying them all keeps a GPU's lanes together. */
   uint32_t name = NO_NAME;
 #pragma unroll
-  for (uint32_t i = 0; i < SMALL_HALF_DAYS; i++)
-    name = (__gputime_words[i].bits | small) == start ? i : name;
+  for (uint32_t i = 0; i < LOWER_HALF_DAYS; i++)
+    name = (__gputime_words[i].bits | LOWER_CASE_BITS) == start ? i : name;
   *value = (int)(name - conversion.first_word);
   if ((uint32_t)*value > conversion.most) return false;
   advance(parser, is_half_day ? 2 : 3);
@@ -117,13 +123,13 @@ GPUTIME_INLINE bool read_name(struct parser *parser, struct conversion conversio
   /* The rest of the name is taken only if it is all there. */
   const char *ending = __gputime_endings[name].chars;
   uint32_t length = 0;
-  for (uint32_t c = parser->next; c >= 'A' && to_lower(c) == (uint8_t)ending[length];)
+  for (uint32_t c = parser->input_char; c && to_lower(c) == (uint8_t)ending[length];)
     c = (uint8_t)parser->input[++length];
   if (length && !ending[length]) advance(parser, length);
   return true;
 }
 
-/* It needs many registers, which the other conversions should not pay for. */
+/* localtime_r needs many registers, which the other conversions should not pay for. */
 [[gnu::noinline]] static bool break_down(time_t time, struct tm *tm) {
   return localtime_r(&time, tm);
 }
@@ -132,7 +138,7 @@ GPUTIME_INLINE bool read_seconds_since_epoch(struct parser *parser, struct tm *t
   bool negative = accept(parser, '-');
   int64_t size_s = read_digits(parser, INT32_MAX, 2 * GPUTIME_TIME_MAX_S);
   /* After a failure these digits may be anything, and must not set errno. */
-  if (parser->has_failed || size_s < 0 || is_digit(parser->next)) return false;
+  if (parser->has_failed || size_s < 0 || is_digit(parser->input_char)) return false;
   return break_down(negative ? -size_s : size_s, tm);
 }
 
@@ -142,11 +148,13 @@ GPUTIME_INLINE bool read_utc_offset(struct parser *parser, struct tm *tm) {
   tm->tm_gmtoff = 0;
   if (accept(parser, 'Z')) return true;
   int sign = read_sign(parser), hours = 0, minutes = 0;
-  bool has_hours = read_digit(parser, &hours, read_digit(parser, &hours, true));
-  if (parser->next == ':' && is_digit((uint8_t)parser->input[1])) advance(parser, 1);
-  bool begun = read_digit(parser, &minutes, true), whole = read_digit(parser, &minutes, begun);
+  bool hours_begun = read_digit(parser, &hours, true);
+  bool has_hours = read_digit(parser, &hours, hours_begun);
+  if (parser->input_char == ':' && is_digit((uint8_t)parser->input[1])) advance(parser, 1);
+  bool minutes_begun = read_digit(parser, &minutes, true);
+  bool has_minutes = read_digit(parser, &minutes, minutes_begun);
   tm->tm_gmtoff = sign * (hours * 3600L + minutes * 60L);
-  return (sign != 0) & has_hours & (begun == whole) & (minutes < 60);
+  return (sign != 0) & has_hours & (minutes_begun == has_minutes) & (minutes < 60);
 }
 
 /* Reads any conversion that is no composite. */
@@ -158,10 +166,13 @@ GPUTIME_INLINE bool read_any(struct parser *parser, const struct spelling *it, s
   case KIND_NAME: found = read_name(parser, it->conversion, &value); break;
   case KIND_UTC_OFFSET: return read_utc_offset(parser, tm);
   case KIND_EPOCH_SECONDS: return read_seconds_since_epoch(parser, tm);
-  case KIND_CHARACTER: return it->letter == '%' ? accept(parser, '%') : (skip_spaces(parser), true);
+  case KIND_CHARACTER:
+    if (it->letter == '%') return accept(parser, '%');
+    skip_spaces(parser);
+    return true;
   case KIND_ZONE_NAME: /* It sets no member. */
     skip_spaces(parser);
-    while (parser->next && !is_space(parser->next)) advance(parser, 1);
+    while (parser->input_char && !is_space(parser->input_char)) advance(parser, 1);
     return true;
   default: return false;
   }
@@ -169,31 +180,34 @@ GPUTIME_INLINE bool read_any(struct parser *parser, const struct spelling *it, s
   return found;
 }
 
-/* What follows a conversion in the format. It is loaded early, beside the input. */
+/* What follows a conversion in the format. It is loaded before the conversion is read, so that
+ * those loads and the input's overlap. */
 struct sequel {
   const char *at;
-  uint32_t first, second;
+  uint32_t first, second; /* Its first two characters, or NULs past its end. */
 };
 
 GPUTIME_INLINE struct sequel sequel_at(const char *format) {
   return (struct sequel){format, (uint8_t)format[0], (uint8_t)format[format[0] != 0]};
 }
 
-/* Moves on to the sequel, and past its first character too if the input has that very one. A space
- * stands for any number of them, so it stays in the format while the input has more. */
+/* Moves on to the sequel. A separator that the input matches exactly is passed here, which saves a
+ * turn of read_format()'s loop. A space in the format matches any number of them, so it is left to
+ * that loop if the input has more. */
 GPUTIME_INLINE void end_conversion(struct parser *parser, struct sequel sequel) {
-  bool matches = is_literal(sequel.first) & (parser->next == sequel.first);
+  bool matches = is_literal(sequel.first) & (parser->input_char == sequel.first);
   if (matches) advance(parser, 1);
-  bool is_blank = is_space(sequel.first), is_done = matches & !(is_blank & is_space(parser->next));
+  bool takes_spaces = is_space(sequel.first), has_space = is_space(parser->input_char);
+  bool is_done = matches & !(takes_spaces & has_space);
   parser->format = sequel.at + is_done;
-  parser->in_format = is_done ? sequel.second : sequel.first;
+  parser->format_char = is_done ? sequel.second : sequel.first;
 }
 
 GPUTIME_INLINE void read_conversion(struct parser *parser, struct tm *tm) {
   struct spelling it = begin_spelling(parser->format);
-  /* Most are members of two digits, with nothing before them in the format or the input. */
+  /* A short cut for the commonest: %S %M %H %k %d %e %m, with no prefix and no leading space. */
   if (GPUTIME_LIKELY((it.conversion.width == 2) & (it.conversion.quantity <= MONTH) &
-                     is_digit(parser->next))) {
+                     is_digit(parser->input_char))) {
     int value;
     struct sequel sequel = sequel_at(it.last + 1);
     parser->has_failed |= !read_in_range(parser, it.conversion, &value);
@@ -204,7 +218,8 @@ GPUTIME_INLINE void read_conversion(struct parser *parser, struct tm *tm) {
   if (GPUTIME_UNLIKELY(it.conversion.kind == KIND_PREFIX)) read_prefix(&it);
   if (kind_of(it.conversion, it.prefix.flags) == KIND_COMPOSITE) {
     parser->outer_format = it.last + 1;
-    parser->format = __gputime_composites[it.conversion.detail];
+    /* It starts with a '%', which format_char still holds. */
+    parser->format = __gputime_composites[it.conversion.composite];
     return;
   }
   struct sequel sequel = sequel_at(it.last + (it.letter != 0));
@@ -212,14 +227,14 @@ GPUTIME_INLINE void read_conversion(struct parser *parser, struct tm *tm) {
   end_conversion(parser, sequel);
 }
 
-/* A failure does not stop the reading at once, as looking for one would take a branch each time. */
 GPUTIME_INLINE bool read_format(struct parser *parser, struct tm *tm) {
   for (;;) {
-    if (parser->in_format == '%') {
+    /* As in strftime, a plain `while` would be merged with the outer loop, and cost more. */
+    if (parser->format_char == '%') {
       do read_conversion(parser, tm);
-      while (parser->in_format == '%');
+      while (parser->format_char == '%');
     }
-    uint32_t c = parser->in_format;
+    uint32_t c = parser->format_char;
     if (c) {
       go_to(parser, parser->format + 1);
       if (is_space(c))
@@ -235,7 +250,7 @@ GPUTIME_INLINE bool read_format(struct parser *parser, struct tm *tm) {
   }
 }
 
-/* On a GPU an assignment would wait for each load before it started the next. */
+/* As `*to = *from`, which on a GPU would wait for each load before it started the next. */
 GPUTIME_INLINE void copy_tm(struct tm *to, const struct tm *from) {
   *to = (struct tm){from->tm_sec,   from->tm_min,    from->tm_hour, from->tm_mday,
                     from->tm_mon,   from->tm_year,   from->tm_wday, from->tm_yday,

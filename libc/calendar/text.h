@@ -4,7 +4,7 @@
 
 #include <gputime/detail/base.h>
 
-/* The length stops at the size, which then means that the text and its terminator do not fit. */
+/* A buffer that is being filled. Once the text and its NUL do not fit, `length` equals `size`. */
 struct text {
   char *bytes;
   uint32_t size, length;
@@ -15,14 +15,15 @@ GPUTIME_INLINE uint32_t usable_size(size_t size) {
   return size < INT32_MAX ? (uint32_t)size : INT32_MAX;
 }
 
-/* Adds the terminator. Returns the length, or 0 if the text does not fit. */
+/* Adds the NUL. Returns the length, or 0 if the text does not fit. */
 GPUTIME_INLINE uint32_t end_text(const struct text *text) {
   if (text->length == text->size) return 0;
   text->bytes[text->length] = '\0';
   return text->length;
 }
 
-/* Up to four characters, padded with NULs, which one load fetches. The first is the lowest byte. */
+/* Up to four characters, padded with NULs, so that one load fetches them all. Functions pass a word
+ * as its bits, in which the first character is the lowest byte. */
 union word {
   [[gnu::nonstring]] char chars[4];
   uint32_t bits;
@@ -41,7 +42,8 @@ GPUTIME_INLINE bool lengthen(struct text *text, uint32_t count) {
   return fits;
 }
 
-/* So that no branch depends on the word's length, its padding is all stored just after it. */
+/* It makes four stores whatever the length, to need no branch. The word's NULs all go to the one
+ * byte after it, so nothing is stored beyond the text's own NUL. */
 GPUTIME_INLINE void put_word(struct text *text, uint32_t word) {
   uint32_t start = text->length, length = length_of(word);
   if (!lengthen(text, length)) return;
@@ -56,9 +58,8 @@ GPUTIME_INLINE void put_char(struct text *text, uint32_t c) {
   if (lengthen(text, c != 0)) text->bytes[start] = (char)c;
 }
 
-/* The rest is for what is rare, and is not inlined. Its functions take a text's members one by one
- * and return its new length, since a struct would be passed through memory. */
-
+/* The bodies of the two functions below, which are needed too rarely to inline. They take a text's
+ * members one by one and return its new length, since a struct would be passed through memory. */
 uint32_t __gputime_pad(char *bytes, uint32_t size, uint32_t length, uint32_t start, int width,
                        char fill);
 uint32_t __gputime_put_number(char *bytes, uint32_t size, uint32_t length, int64_t value, int width,
