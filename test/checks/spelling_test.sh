@@ -3,11 +3,20 @@
 
 device_failures_explain_themselves() {
   expect 1 gputime test "$IMAGES/messages" --gtest_output=json:r.json
-  says 'PASSED  \] 4 tests' 'FAILED  \] 6 tests' '^row 3 of A$' '^100% wrong$' '^0.50$' 'Which is: 1.5$' 'Which is: 2.5$' \
+  says 'PASSED  \] 5 tests' 'FAILED  \] 7 tests' '^row 3 of A$' '^100% wrong$' '^0.50$' 'Which is: 1.5$' 'Which is: 2.5$' \
     'Which is: -1267650600228229401496703205376$' '^2 of 5 elements of got are not close to those of wanted.$' \
     'index 3: 8 vs 4, which may differ by 0.5.$' '^pass 1$' 'index 0: nan vs 1' 'Which is: "a{8999}z"$' '^after it$'
   expect 0 tr -d ' \n' <r.json
   says '"misses":2,"index":3,"reason":"pass1","operand1":"got","value1":"8"'
+}
+
+test_operands_that_no_kind_holds_are_refused() {
+  for source in a.c a.cpp; do
+    for type in 'long double' 'float _Complex'; do
+      printf '#include <gputime/test.h>\nextern %s x;\nTEST(A, B) { EXPECT_EQ(x, 1); }\n' "$type" >$source
+      expect 1 gputime cc --target cpu -fsyntax-only $source
+    done
+  done
 }
 
 check_classes() {

@@ -61,6 +61,8 @@ static double random_real(void) {
   return (gputime_pun){.bits = random_bits() << 63 | field << 52 | fraction}.real;
 }
 
+#define FIELDS(x) (x).kind, (x).bits, (x).high
+
 TEST(Random, ComparisonsAreExact) {
   int nears = 0, equals = 0;
   for (int run = 0; run < 100000; run++) {
@@ -70,8 +72,10 @@ TEST(Random, ComparisonsAreExact) {
     gputime_value limit = number_near(x < y ? y - x : x - y);
     int sign = sign_of_excess(a, b, zero);
     bool near = sign_of_excess(a, b, limit) <= 0 && sign_of_excess(b, a, limit) <= 0;
-    ASSERT_TRUE(gputime_order_of(a, b) == GPUTIME_ORDER(sign, 0));
-    ASSERT_TRUE(gputime_near(a, b, limit) == near);
+    for (unsigned order = GPUTIME_BELOW; order <= GPUTIME_ABOVE; order *= 2)
+      ASSERT_EQ(GPUTIME_COMPARISON_FOR(a.kind, b.kind)(FIELDS(a), FIELDS(b), order),
+                order == GPUTIME_ORDER(sign, 0));
+    ASSERT_EQ(gputime_near(FIELDS(a), FIELDS(b), FIELDS(limit)), near);
     nears += near, equals += !sign;
   }
   EXPECT_NEAR(nears, 50000, 30000);

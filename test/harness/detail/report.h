@@ -1,14 +1,14 @@
-/* Telling the host of a failure, in the letter that <gputime/abi/failure.h> describes.
+/* Tells the host of a failed check, in the letter that <gputime/abi/failure.h> describes.
  *
- * This code joins users' tuned kernels, so it needs few registers, no stack and no lock. All that a
- * letter needs is `at`: the offset of its next byte from the first slot, or 0 if it is not shown.
- */
+ * This code joins users' tuned kernels, so it needs few registers, no stack and no lock. The whole
+ * state of an open letter is one word, `at`: the offset of its next byte from the first failure
+ * slot. It is 0 for a failure that is counted but not shown, and the functions then do nothing. */
 #ifndef GPUTIME_REPORT_H
 #define GPUTIME_REPORT_H
 
 #include <gputime/abi/test.h>
+#include <gputime/detail/compare.h>
 #include <gputime/detail/mailbox.h>
-#include <gputime/detail/value.h>
 #include <gputime/detail/watched.h>
 
 #if defined(__HIP__) && defined(GPUTIME_WATCH_FILE) && !defined(__CLANG_RDC__)
@@ -22,19 +22,21 @@ GPUTIME_GLOBAL gputime_test_record __gputime_test_record = {};
 GPUTIME_WATCH_FILE(__gputime_test_record)
 #endif
 
-/* Whether `gputime cc` is building this, so that the runner answers each letter. */
+/* 1 in what `gputime cc` builds, where the runner reads and answers each letter at once. In a
+ * user's own program nobody does: letters stay in a log until the host collects them. */
 #if defined(GPUTIME_IMAGE) || defined(GPUTIME_FOR_RUNNER)
-#define GPUTIME_IS_ANSWERED true
+#define GPUTIME_IS_ANSWERED 1
 #else
-#define GPUTIME_IS_ANSWERED false
+#define GPUTIME_IS_ANSWERED 0
 #endif
 
+/* The first failure slot. It is null in a user's program that has no gputime_watch. */
 GPUTIME_INLINE gputime_slot *gputime_failure_slots(void) {
   return GPUTIME_IS_ANSWERED ? (gputime_slot *)__gputime_mailbox_v2 + GPUTIME_SLOTS
                              : (gputime_slot *)__gputime_test_record.log;
 }
 
-/* Hands over a slot, and if it `waits`, returns the answer. */
+/* Hands a slot to the host by writing its state. Returns the host's answer if `waits`, else 0. */
 GPUTIME_INLINE uint32_t gputime_post(gputime_slot *slot, uint32_t state, bool waits) {
   uint64_t answer = 0;
   gputime_arch_release(&slot->state, state);
@@ -42,12 +44,15 @@ GPUTIME_INLINE uint32_t gputime_post(gputime_slot *slot, uint32_t state, bool wa
   return (uint32_t)(answer >> 32);
 }
 
+/* The same for the failure slot that `at` points into. */
 GPUTIME_INLINE void gputime_post_failure(uint32_t at, uint32_t state) {
   uint32_t index = at / (uint32_t)sizeof(gputime_slot);
   gputime_post(gputime_failure_slots() + index, state, GPUTIME_IS_ANSWERED);
 }
 
-/* Adds a piece. Its bytes are the kind's, and then those of `bits` or of the text there. */
+/* Appends a byte for the kind, and then the eight of `bits` or, for a string, the text that `bits`
+ * points to. Returns the new `at`. When the slot is full, the runner empties it; in a log, the rest
+ * of the letter is lost. */
 GPUTIME_RARE uint32_t gputime_put_piece(uint32_t at, enum gputime_kind kind, uint64_t bits) {
   if (!at || kind == GPUTIME_KIND_NONE) return at;
   bool is_text = kind == GPUTIME_KIND_STRING && bits;
@@ -67,23 +72,25 @@ GPUTIME_RARE uint32_t gputime_put_piece(uint32_t at, enum gputime_kind kind, uin
   }
 }
 
+/* Append a value, and a string that may be null. */
 GPUTIME_INLINE uint32_t gputime_put(uint32_t at, gputime_value x) {
-  if (x.kind != GPUTIME_KIND_NONE) at = gputime_put_piece(at, x.kind, x.bits);
+  at = gputime_put_piece(at, x.kind, x.bits);
   return gputime_is_wide(x) ? gputime_put_piece(at, GPUTIME_KIND_UNSIGNED, x.high) : at;
 }
 
 GPUTIME_INLINE uint32_t gputime_put_text(uint32_t at, const char *text) {
-  return gputime_put(at, gputime_string_value(text));
+  return gputime_put_piece(at, GPUTIME_KIND_STRING, (uint64_t)text);
 }
 
+/* Ends a letter and hands it to the host. */
 GPUTIME_RARE void gputime_send_failure(uint32_t at) {
   if (!at) return;
   ((volatile char *)gputime_failure_slots())[at] = GPUTIME_KIND_NONE;
   gputime_post_failure(at, at % sizeof(gputime_slot) / 8);
 }
 
-/* A failure that nobody watches for must not pass unseen. CUDA's assert names the place, but a call
- * to it would make ptxas ignore setmaxnreg. */
+/* Stops the kernel, so that a failure with no log to go to is still noticed. CUDA's assert names
+ * the place, but a call to it would make ptxas ignore setmaxnreg. */
 GPUTIME_INLINE void gputime_fail_unwatched(const char *file, uint32_t line) {
   (void)file, (void)line;
 #define GPUTIME_UNWATCHED "a check, whose values a gputime_watch would have kept"
@@ -98,7 +105,8 @@ GPUTIME_INLINE void gputime_fail_unwatched(const char *file, uint32_t line) {
 #endif
 }
 
-/* Counts a failure or a skip, and gives its slot, or GPUTIME_FAILURE_SLOTS if it gets none. */
+/* Counts a failure or a skip. Returns the slot for its letter, or GPUTIME_FAILURE_SLOTS if enough
+ * have been shown. `what` is a gputime_check, perhaps with GPUTIME_FATAL. */
 GPUTIME_INLINE uint32_t gputime_count_failure(uint32_t what) {
   gputime_test_record *record = &__gputime_test_record;
   if (what & GPUTIME_FATAL) gputime_arch_add(&record->stops, 1);
@@ -106,7 +114,7 @@ GPUTIME_INLINE uint32_t gputime_count_failure(uint32_t what) {
     return gputime_arch_add(&record->skips, 1) ? GPUTIME_FAILURE_SLOTS : GPUTIME_SKIP_SLOT;
   bool is_first_fatal = what & GPUTIME_FATAL && !gputime_arch_add(&record->fatal_failures, 1);
   uint64_t number = gputime_arch_add(&record->failures, 1);
-  /* A lone thread's letter has been answered before its slot comes round again. */
+  /* A lone thread waits for each answer, so it can use the same slots over and over. */
   bool is_alone = GPUTIME_IS_ANSWERED && gputime_thread_count() == 1;
   if (number < (is_alone ? GPUTIME_FAILURES_SHOWN_ALONE : GPUTIME_FAILURES_SHOWN_IN_GRID))
     return (uint32_t)number % GPUTIME_FAILURES_SHOWN_IN_GRID;
@@ -115,11 +123,31 @@ GPUTIME_INLINE uint32_t gputime_count_failure(uint32_t what) {
 
 #define GPUTIME_PAIR(low, high) ((uint64_t)(high) << 32 | (low))
 
-/* Starts a letter. `what` is the check, with GPUTIME_FATAL, and in its next two bytes the kinds of
- * `a` and `b`: most checks then need no other call before gputime_send_failure(). */
+/* A flag for `what` below: no message follows, so send the letter at once. That halves the calls in
+ * a check, which are most of what ptxas spends its time on. A C++ check cannot use it, since it
+ * does not know whether `<<` follows. */
+#ifdef __cplusplus
+#define GPUTIME_NO_MESSAGE 0U
+#else
+#define GPUTIME_NO_MESSAGE (1U << 24)
+#endif
+
+GPUTIME_INLINE uint32_t gputime_send_unless_message(uint32_t what, uint32_t at) {
+  if (what & GPUTIME_NO_MESSAGE) gputime_send_failure(at);
+  return at;
+}
+
+#define GPUTIME_KINDS(a, b) ((unsigned)(a) << 8 | (unsigned)(b) << 16)
+
+/* Counts a failure, starts its letter and returns `at`. `what` is the sum of a gputime_check, any
+ * flags, and the GPUTIME_KINDS of the values `a` and `b`, which are left out if they have none.
+ * `source` has the operands as the user wrote them. */
 GPUTIME_RARE uint32_t gputime_open_failure(uint32_t what, uint32_t line, const char *file,
                                            const char *source, uint64_t a, uint64_t b) {
-  if (!GPUTIME_IS_ANSWERED && !gputime_failure_slots()) gputime_fail_unwatched(file, line);
+#if !GPUTIME_IS_ANSWERED /* Under the runner assert() calls this, so nvcc -G would see recursion. \
+                          */
+  if (!gputime_failure_slots()) gputime_fail_unwatched(file, line);
+#endif
   uint32_t slot = gputime_count_failure(what & 0xff);
   if (slot == GPUTIME_FAILURE_SLOTS) return 0;
   volatile uint64_t *words = gputime_failure_slots()[slot].words;
@@ -132,10 +160,41 @@ GPUTIME_RARE uint32_t gputime_open_failure(uint32_t what, uint32_t line, const c
   words[6] = GPUTIME_PAIR(p.shape.blocks[0], p.shape.blocks[1]);
   words[7] = GPUTIME_PAIR(p.shape.blocks[2], p.shape.threads[0]);
   words[8] = GPUTIME_PAIR(p.shape.threads[1], p.shape.threads[2]);
-  uint32_t at = slot * (uint32_t)sizeof(gputime_slot) + 10 * 8; /* Past the state and those. */
+  uint32_t at = slot * (uint32_t)sizeof(gputime_slot) + 10 * 8; /* Past the state and 9 words. */
   at = gputime_put_text(gputime_put_text(at, file), source);
   at = gputime_put_piece(at, (enum gputime_kind)(what >> 8 & 0xff), a);
-  return gputime_put_piece(at, (enum gputime_kind)(what >> 16), b);
+  at = gputime_put_piece(at, (enum gputime_kind)(what >> 16 & 0xff), b);
+  return gputime_send_unless_message(what, at);
+}
+
+/* Each does as gputime_open_failure() does, with the values that one family of checks shows. */
+GPUTIME_HELPER uint32_t gputime_report_two(uint32_t what, uint32_t line, const char *file,
+                                           const char *source, GPUTIME_PARAMETERS(a),
+                                           GPUTIME_PARAMETERS(b)) {
+  if (a_kind < GPUTIME_KIND_WIDE_SIGNED && b_kind < GPUTIME_KIND_WIDE_SIGNED)
+    return gputime_open_failure(what + GPUTIME_KINDS(a_kind, b_kind), line, file, source, a_bits,
+                                b_bits);
+  uint32_t at = gputime_open_failure(what & ~GPUTIME_NO_MESSAGE, line, file, source, 0, 0);
+  at = gputime_put(gputime_put(at, GPUTIME_VALUE(a)), GPUTIME_VALUE(b));
+  return gputime_send_unless_message(what, at);
+}
+
+GPUTIME_HELPER uint32_t gputime_report_three(uint32_t what, uint32_t line, const char *file,
+                                             const char *source, GPUTIME_PARAMETERS(a),
+                                             GPUTIME_PARAMETERS(b), GPUTIME_PARAMETERS(c)) {
+  uint32_t at = gputime_report_two(what & ~GPUTIME_NO_MESSAGE, line, file, source, GPUTIME_PASS(a),
+                                   GPUTIME_PASS(b));
+  return gputime_send_unless_message(what, gputime_put(at, GPUTIME_VALUE(c)));
+}
+
+GPUTIME_INLINE uint32_t gputime_report_misses(uint32_t what, uint32_t line, const char *file,
+                                              const char *source, gputime_misses m) {
+  uint32_t at = gputime_report_two(what & ~GPUTIME_NO_MESSAGE, line, file, source, m.a.kind,
+                                   m.a.bits, m.a.high, m.b.kind, m.b.bits, m.b.high);
+  at = gputime_put_piece(at, GPUTIME_KIND_UNSIGNED, m.seen);
+  at = gputime_put_piece(at, GPUTIME_KIND_UNSIGNED, m.count);
+  at = gputime_put_piece(at, GPUTIME_KIND_UNSIGNED, m.index);
+  return gputime_send_unless_message(what, gputime_put(at, m.limit));
 }
 
 #endif

@@ -1,6 +1,7 @@
-/* What the check macros expand to. Each evaluates its operands once, and goes further only if its
- * condition on them does not hold. Every word in these macros is one of ours, as
- * the program may have macros such as TRUE or EQ. */
+/* What the check macros expand to. A check evaluates its operands once, tests a condition on them,
+ * and reports them if it does not hold. Every identifier that these macros leave has our prefix,
+ * since the user's program may define macros such as TRUE or EQ. Nor do they name uint32_t or its
+ * kin in C++, which NVRTC lacks outside our headers. */
 #ifndef GPUTIME_VERDICT_H
 #define GPUTIME_VERDICT_H
 
@@ -12,53 +13,25 @@
 #include <gputime/detail/lock_step.h>
 #include <gputime/detail/report.h>
 
-#define GPUTIME_NONE gputime_value_as(GPUTIME_KIND_NONE, 0)
-
-/* Each starts the letter about a check that does not hold, from its operands. */
-GPUTIME_OVERLOAD uint32_t gputime_report(uint32_t what, uint32_t line, const char *file,
-                                         const char *source, gputime_value a, gputime_value b) {
-  if (gputime_is_wide(a) || gputime_is_wide(b))
-    return gputime_put(gputime_put(gputime_open_failure(what, line, file, source, 0, 0), a), b);
-  return gputime_open_failure(what | (uint32_t)a.kind << 8 | (uint32_t)b.kind << 16, line, file,
-                              source, a.bits, b.bits);
-}
-
-GPUTIME_OVERLOAD uint32_t gputime_report(uint32_t what, uint32_t line, const char *file,
-                                         const char *source, gputime_value a, gputime_value b,
-                                         gputime_value c) {
-  return gputime_put(gputime_report(what, line, file, source, a, b), c);
-}
-
-GPUTIME_OVERLOAD uint32_t gputime_report(uint32_t what, uint32_t line, const char *file,
-                                         const char *source, gputime_misses misses) {
-  uint32_t at =
-      gputime_report(what, line, file, source, misses.a, misses.b, gputime_value_of(misses.seen));
-  at = gputime_put(gputime_put(at, gputime_value_of(misses.count)), gputime_value_of(misses.index));
-  return gputime_put(at, misses.limit);
-}
-
-GPUTIME_HELPER bool gputime_is_true(gputime_value x) { return x.bits; }
-GPUTIME_HELPER bool gputime_are_close(gputime_misses misses) { return !misses.count; }
-
-/* In a set-up function, a parameter of this name hides it, and tells that thread to skip the body.
- */
-enum { gputime_stopped };
-
-GPUTIME_HELPER void gputime_end_report(uint32_t at, bool *stopped) {
-  gputime_send_failure(at);
-  if (stopped) *stopped = true;
-}
-
+/* A check's `form` is GPUTIME_EXPECT or GPUTIME_ASSERT. These give each its flag for the letter,
+ * and what it does after the report. */
 #define GPUTIME_EXPECT_FLAG 0
 #define GPUTIME_ASSERT_FLAG GPUTIME_FATAL
-#define GPUTIME_EXPECT_MARK (bool *)0
-#define GPUTIME_ASSERT_MARK (bool *)gputime_stopped
 #define GPUTIME_EXPECT_LEAVE
 #define GPUTIME_ASSERT_LEAVE \
   if (!GPUTIME_LIKELY(GPUTIME_AGAIN(gputime_holds))) return
 
-/* If clang sees that an operand is undefined, it may take either branch, and drop what follows. A
- * register that holds nothing in particular will not hold this number. */
+/* A failed ASSERT in TEST_SETUP must keep that thread out of the test's body. So TEST_SETUP has a
+ * `bool *` parameter of this name, which the ASSERT sets. Anywhere else the name finds this 0. */
+enum { gputime_stopped };
+
+GPUTIME_HELPER void gputime_note_stop(bool *stopped) {
+  if (stopped) *stopped = true;
+}
+
+/* Gives `holds`, or false if the compiler can see that it is undefined, as `1 << 40 == 0` is. Clang
+ * could then take either side of a branch. Instead it must compare some stale register with a
+ * number that is unlikely to be there. */
 #ifdef GPUTIME_IMAGE
 #define GPUTIME_SURELY(holds) \
   (gputime_opaque((holds) ? 0x5ca10000U + __LINE__ : 0) == 0x5ca10000U + __LINE__)
@@ -66,14 +39,37 @@ GPUTIME_HELPER void gputime_end_report(uint32_t at, bool *stopped) {
 #define GPUTIME_SURELY(holds) (holds)
 #endif
 
-/* GPUTIME_CHECK takes in brackets a declaration, which evaluates the operands, and the names that
- * it declares. `holds` is a condition on those. */
-#define GPUTIME_OPEN(...) __VA_ARGS__
+/* Checks name their first two operands gputime_a and gputime_b. */
+#define GPUTIME_BOTH GPUTIME_FIELDS(gputime_a), GPUTIME_FIELDS(gputime_b)
+#define GPUTIME_BOTH_IN_ORDER(orders)                                            \
+  GPUTIME_COMPARISON_FOR(GPUTIME_KIND_OF(gputime_a), GPUTIME_KIND_OF(gputime_b)) \
+  (GPUTIME_BOTH, orders)
 
+/* A check is GPUTIME_BEGIN_CHECK, then declarations that evaluate the operands, and then
+ * GPUTIME_END_CHECK(form, holds, report, message...). If `holds` is false, that evaluates `report`,
+ * which opens a letter and gives its `at`; appends the message; and sends the letter. */
 #ifdef __cplusplus
+/* GPUTIME_IN_ORDER(orders) compares the operands gputime_a and gputime_b, and GPUTIME_REPORT(site)
+ * reports them. Templates are compiled once for each pair of types, and not for each check. */
+#define GPUTIME_IN_ORDER(orders) gputime_in_order<orders>(gputime_a, gputime_b)
+#define GPUTIME_REPORT(...) gputime_report(__VA_ARGS__, gputime_a, gputime_b)
+
+template <unsigned orders, class A, class B>
+GPUTIME_HELPER unsigned gputime_in_order(const A gputime_a, const B gputime_b) {
+  return GPUTIME_BOTH_IN_ORDER(orders) ? orders : 0; /* For a bool, nvcc makes longer code. */
+}
+
+template <class A, class B>
+GPUTIME_HELPER uint32_t gputime_report(uint32_t what, uint32_t line, const char *file,
+                                       const char *source, const A gputime_a, const B gputime_b) {
+  return gputime_report_two(what, line, file, source, GPUTIME_BOTH);
+}
+
+/* Marks a member function, which GPUTIME_INLINE would make static. */
 #define GPUTIME_MEMBER inline GPUTIME_DEVICE __attribute__((__always_inline__))
 
-/* A letter that is open for the user's words. */
+/* An open letter, to which `<<` appends the user's message. gputime_with() takes a message that is
+ * given as the check's last argument, as in C. */
 struct gputime_message {
   uint32_t at;
 
@@ -94,17 +90,19 @@ struct gputime_message {
   }
 };
 
-/* An assignment binds less tightly than <<, so this gets the message when it is whole. */
+/* Sends the message that is assigned to it. That happens after every `<<`, since `=` binds less
+ * tightly. */
 struct gputime_sender {
   bool *stopped;
   GPUTIME_MEMBER void operator=(gputime_message message) const {
-    gputime_end_report(message.at, stopped);
+    gputime_send_failure(message.at);
+    gputime_note_stop(stopped);
   }
 };
 
-/* Each is followed by what to do if a check does not hold. For the loop, see
- * <gputime/detail/lock_step.h>. */
-#define GPUTIME_EXPECT_OTHERWISE
+/* GPUTIME_UNLESS(form, holds) runs the expression after it if `holds` is false, and then returns if
+ * the form is ASSERT. On AMD the report and the return must be separate branches, for the reason in
+ * <gputime/detail/lock_step.h>; the loop's second turn is the only place after the expression. */
 #ifdef __AMDGCN__
 #define GPUTIME_UNLESS(form, holds)                                            \
   for (bool gputime_holds = holds, gputime_told = false;; gputime_told = true) \
@@ -113,6 +111,7 @@ struct gputime_sender {
       break;                                                                   \
     } else
 #else
+#define GPUTIME_EXPECT_OTHERWISE
 #define GPUTIME_ASSERT_OTHERWISE return
 #define GPUTIME_UNLESS(form, holds) \
   if (GPUTIME_LIKELY(holds)) {      \
@@ -120,84 +119,20 @@ struct gputime_sender {
     form##_OTHERWISE
 #endif
 
-/* The switch also keeps a compiler from warning of an `if` around it. */
-#define GPUTIME_CHECK(form, check, source, declare, holds, operands, ...)                         \
-  switch (const GPUTIME_OPEN declare; 0)                                                          \
-  case 0:                                                                                         \
-  default:                                                                                        \
-    GPUTIME_UNLESS(form, GPUTIME_SURELY(holds))                                                   \
-  gputime_sender{form##_MARK} =                                                                   \
-      gputime_message{                                                                            \
-          gputime_report(check + form##_FLAG, __LINE__, __FILE__, source, GPUTIME_OPEN operands)} \
-          .gputime_with(__VA_ARGS__)
-
-/* The operands of a comparison. Most are two integers, for which nvcc is spared all the code that
- * it would otherwise inline and then fold away: that is four fifths of its time. */
-struct gputime_operands {
-  gputime_value a, b;
-  template <unsigned orders> GPUTIME_MEMBER bool gputime_are() const {
-    return gputime_is_in_order(a, b, orders);
-  }
-};
-
-template <bool a_is_signed, bool b_is_signed> struct gputime_integers {
-  uint64_t a, b;
-  template <unsigned orders> GPUTIME_MEMBER bool gputime_are() const {
-    if constexpr (a_is_signed && b_is_signed)
-      return GPUTIME_ORDER((int64_t)a, (int64_t)b) & orders;
-    else
-      return (a_is_signed && (int64_t)a < 0   ? GPUTIME_BELOW
-              : b_is_signed && (int64_t)b < 0 ? GPUTIME_ABOVE
-                                              : GPUTIME_ORDER(a, b)) &
-             orders;
-  }
-};
-
-template <class T, class U> inline constexpr bool gputime_is_same = false;
-template <class T> inline constexpr bool gputime_is_same<T, T> = true;
-template <class T, class... U>
-inline constexpr bool gputime_is_among = (gputime_is_same<T, U> || ...);
-template <class T>
-inline constexpr bool gputime_is_integer =
-    gputime_is_among<T, int, long, long long, unsigned, unsigned long, unsigned long long>;
-
-template <class A, class B> GPUTIME_HELPER auto gputime_operands_of(A a, B b) {
-  if constexpr (gputime_is_integer<A> && gputime_is_integer<B>)
-    return gputime_integers<((A)-1 < 1), ((B)-1 < 1)>{(uint64_t)a, (uint64_t)b};
-  else
-    return gputime_operands{gputime_value_of(a), gputime_value_of(b)};
-}
-
-GPUTIME_HELPER uint32_t gputime_report(uint32_t what, uint32_t line, const char *file,
-                                       const char *source, gputime_operands x) {
-  return gputime_report(what, line, file, source, x.a, x.b);
-}
-
-template <bool a_is_signed, bool b_is_signed>
-GPUTIME_HELPER uint32_t gputime_report(uint32_t what, uint32_t line, const char *file,
-                                       const char *source,
-                                       gputime_integers<a_is_signed, b_is_signed> x) {
-  constexpr uint32_t a = a_is_signed ? GPUTIME_KIND_SIGNED : GPUTIME_KIND_UNSIGNED,
-                     b = b_is_signed ? GPUTIME_KIND_SIGNED : GPUTIME_KIND_UNSIGNED;
-  return gputime_open_failure(what | a << 8 | b << 16, line, file, source, x.a, x.b);
-}
-
-#define GPUTIME_COMPARE(form, check, source, a, b, ...)                            \
-  GPUTIME_CHECK(form, check, source, (auto gputime_x = gputime_operands_of(a, b)), \
-                gputime_x.template gputime_are<check##_ORDERS>(), (gputime_x), __VA_ARGS__)
-
-template <class A, class B>
-GPUTIME_HELPER gputime_misses gputime_misses_of(const A &a, const B &b, uint64_t count, double rtol,
-                                                double atol) {
-  gputime_misses misses = {};
-#pragma unroll 1
-  for (uint64_t i = 0; i < count; i++)
-    gputime_add_pair(&misses, gputime_value_of(a[i]), gputime_value_of(b[i]), rtol, atol);
-  return misses;
-}
-#define GPUTIME_MISSES_OF gputime_misses_of
+/* The switch keeps compilers from warning of an ambiguous `else` when a check follows an `if`. */
+#define GPUTIME_BEGIN_CHECK \
+  switch (0)                \
+  case 0:                   \
+  default:
+#define GPUTIME_END_CHECK(form, holds, report, ...)                 \
+  GPUTIME_UNLESS(form, GPUTIME_SURELY(holds))                       \
+  gputime_sender{form##_FLAG ? (bool *)gputime_stopped : nullptr} = \
+      gputime_message{report}.gputime_with(__VA_ARGS__)
 #else
-/* The host formats it, as it does for any printf. */
+#define GPUTIME_IN_ORDER GPUTIME_BOTH_IN_ORDER
+#define GPUTIME_REPORT(...) gputime_report_two(__VA_ARGS__, GPUTIME_BOTH)
+
+/* Appends a message as printf would write it, cut off at 1,023 bytes. */
 GPUTIME_OUTLINE __attribute__((__format__(__printf__, 2, 3))) uint32_t
 gputime_put_text_formatted(uint32_t at, const char *format, ...) {
   char text[1024] = "";
@@ -208,38 +143,21 @@ gputime_put_text_formatted(uint32_t at, const char *format, ...) {
   return gputime_put_text(at, text);
 }
 
-/* A string that has no arguments after it is no format. */
+/* Appends a message. One that has no arguments is plain text, in which % means nothing. */
 #define GPUTIME_WORDS(text, ...) \
   gputime_put_text##__VA_OPT__(_formatted)(gputime_at, text __VA_OPT__(, ) __VA_ARGS__)
 
-#define GPUTIME_CHECK(form, check, source, declare, holds, operands, ...)                         \
-  do {                                                                                            \
-    const GPUTIME_OPEN declare;                                                                   \
-    const bool gputime_holds = GPUTIME_SURELY(holds);                                             \
-    if (!GPUTIME_LIKELY(gputime_holds)) {                                                         \
-      uint32_t gputime_at =                                                                       \
-          gputime_report(check + form##_FLAG, __LINE__, __FILE__, source, GPUTIME_OPEN operands); \
-      __VA_OPT__(gputime_at = GPUTIME_WORDS(__VA_ARGS__);)                                        \
-      gputime_end_report(gputime_at, form##_MARK);                                                \
-    }                                                                                             \
-    form##_LEAVE;                                                                                 \
-  } while (0)
-
-#define GPUTIME_COMPARE(form, check, source, a, b, ...)                          \
-  GPUTIME_CHECK_TWO(form, check, source, GPUTIME_OPERAND(a), GPUTIME_OPERAND(b), \
-                    gputime_is_in_order(gputime_a, gputime_b, check##_ORDERS), __VA_ARGS__)
-
-#define GPUTIME_MISSES_OF(a, b, count, rtol, atol)                                          \
-  ({                                                                                        \
-    const __auto_type gputime_a = a;                                                        \
-    const __auto_type gputime_b = b;                                                        \
-    const double gputime_rtol = rtol, gputime_atol = atol;                                  \
-    gputime_misses gputime_found = {};                                                      \
-    for (uint64_t gputime_i = 0, gputime_end = count; gputime_i < gputime_end; gputime_i++) \
-      gputime_add_pair(&gputime_found, GPUTIME_OPERAND(gputime_a[gputime_i]),               \
-                       GPUTIME_OPERAND(gputime_b[gputime_i]), gputime_rtol, gputime_atol);  \
-    gputime_found;                                                                          \
-  })
+#define GPUTIME_BEGIN_CHECK do {
+#define GPUTIME_END_CHECK(form, holds, report, ...)               \
+  const bool gputime_holds = GPUTIME_SURELY(holds);               \
+  if (!GPUTIME_LIKELY(gputime_holds)) {                           \
+    __VA_OPT__(const uint32_t gputime_at =) report;               \
+    __VA_OPT__(gputime_send_failure(GPUTIME_WORDS(__VA_ARGS__));) \
+    if (form##_FLAG) gputime_note_stop((bool *)gputime_stopped);  \
+  }                                                               \
+  form##_LEAVE;                                                   \
+  }                                                               \
+  while (0)
 #endif
 
 /* The orders of two operands under which each comparison holds. */
@@ -250,35 +168,85 @@ gputime_put_text_formatted(uint32_t at, const char *format, ...) {
 #define GPUTIME_CHECK_GT_ORDERS GPUTIME_ABOVE
 #define GPUTIME_CHECK_GE_ORDERS (GPUTIME_ABOVE | GPUTIME_SAME)
 
-#define GPUTIME_CHECK_TWO(form, check, source, a, b, holds, ...)                          \
-  GPUTIME_CHECK(form, check, source, (gputime_value gputime_a = a, gputime_b = b), holds, \
-                (gputime_a, gputime_b), __VA_ARGS__)
+/* The first four arguments of gputime_open_failure() and its like. The message is passed only to
+ * tell whether there is one. */
+#define GPUTIME_SITE(form, check, source, ...) \
+  (unsigned)check + form##_FLAG + GPUTIME_MESSAGE_FLAG(__VA_ARGS__), __LINE__, __FILE__, source
+#ifdef __cplusplus
+#define GPUTIME_MESSAGE_FLAG(...) 0
+#else
+#define GPUTIME_MESSAGE_FLAG(...) (__VA_OPT__(0 *) GPUTIME_NO_MESSAGE)
+#endif
 
-#define GPUTIME_TRUTH(form, check, source, x, ...)                                             \
-  GPUTIME_CHECK_TWO(form, check, source, gputime_value_as(GPUTIME_KIND_BOOL, (bool)(x)),       \
-                    GPUTIME_NONE, gputime_is_true(gputime_a) == (check == GPUTIME_CHECK_TRUE), \
-                    __VA_ARGS__)
+/* The families of checks, which <gputime/check.h> names. `check` is a gputime_check, and `source`
+ * has the operands as the user wrote them. */
+// clang-format off
+#define GPUTIME_COMPARE(form, check, source, a, b, ...)               \
+  GPUTIME_BEGIN_CHECK                                                 \
+  GPUTIME_EVALUATE(gputime_a, a)                                      \
+  GPUTIME_EVALUATE(gputime_b, b)                                      \
+  GPUTIME_END_CHECK(form, GPUTIME_IN_ORDER(check##_ORDERS),           \
+      GPUTIME_REPORT(GPUTIME_SITE(form, check, source, __VA_ARGS__)), \
+      __VA_ARGS__)
+
+#define GPUTIME_REALS(form, convert, source, a, b, ...)                                            \
+  GPUTIME_BEGIN_CHECK                                                                              \
+  GPUTIME_EVALUATE(gputime_x, a)                                                                   \
+  GPUTIME_EVALUATE(gputime_y, b)                                                                   \
+  GPUTIME_LET_OPERAND(gputime_a, convert(GPUTIME_FIELDS(gputime_x)))                               \
+  GPUTIME_LET_OPERAND(gputime_b, convert(GPUTIME_FIELDS(gputime_y)))                               \
+  GPUTIME_END_CHECK(form, gputime_almost_equal(GPUTIME_BOTH),                                      \
+      GPUTIME_REPORT(GPUTIME_SITE(form, GPUTIME_CHECK_EQ, source, __VA_ARGS__)),                   \
+      __VA_ARGS__)
+
+#define GPUTIME_NEAR(form, source, a, b, limit, ...)                                    \
+  GPUTIME_BEGIN_CHECK                                                                   \
+  GPUTIME_EVALUATE(gputime_a, a)                                                        \
+  GPUTIME_EVALUATE(gputime_b, b)                                                        \
+  GPUTIME_EVALUATE(gputime_c, limit)                                                    \
+  GPUTIME_END_CHECK(form, gputime_near(GPUTIME_BOTH, GPUTIME_FIELDS(gputime_c)),        \
+      gputime_report_three(GPUTIME_SITE(form, GPUTIME_CHECK_NEAR, source, __VA_ARGS__), \
+                           GPUTIME_BOTH, GPUTIME_FIELDS(gputime_c)),                    \
+      __VA_ARGS__)
+
+#define GPUTIME_ALLCLOSE(form, source, a, b, count, rtol, atol, ...)                         \
+  GPUTIME_BEGIN_CHECK                                                                        \
+  GPUTIME_LET(const gputime_misses gputime_m = GPUTIME_MISSES_OF(a, b, count, rtol, atol))   \
+  GPUTIME_END_CHECK(form, gputime_are_close(gputime_m),                                      \
+      gputime_report_misses(GPUTIME_SITE(form, GPUTIME_CHECK_ALLCLOSE, source, __VA_ARGS__), \
+                            gputime_m),                                                      \
+      __VA_ARGS__)
+
+#define GPUTIME_TRUTH(form, check, source, x, ...)                                               \
+  GPUTIME_BEGIN_CHECK                                                                            \
+  GPUTIME_LET(const bool gputime_a = (bool)(x))                                                  \
+  GPUTIME_END_CHECK(form, gputime_a == (check == GPUTIME_CHECK_TRUE),                            \
+      gputime_open_failure(GPUTIME_KINDS(GPUTIME_KIND_BOOL, GPUTIME_KIND_NONE) +                 \
+                           GPUTIME_SITE(form, check, source, __VA_ARGS__), gputime_a, 0),        \
+      __VA_ARGS__)
+
 #define GPUTIME_STRINGS(form, check, fold_case, source, a, b, ...)                         \
-  GPUTIME_CHECK_TWO(form, check, source, gputime_string_value(a), gputime_string_value(b), \
-                    gputime_same_string(gputime_a, gputime_b, fold_case) ==                \
-                        (check == GPUTIME_CHECK_EQ),                                       \
-                    __VA_ARGS__)
-#define GPUTIME_REALS(form, convert, source, a, b, ...)                                      \
-  GPUTIME_CHECK_TWO(form, GPUTIME_CHECK_EQ, source, convert(GPUTIME_OPERAND(a)),             \
-                    convert(GPUTIME_OPERAND(b)), gputime_almost_equal(gputime_a, gputime_b), \
-                    __VA_ARGS__)
-#define GPUTIME_SAY(form, check, ...)                                                        \
-  GPUTIME_CHECK_TWO(form, check, "", GPUTIME_NONE, GPUTIME_NONE, gputime_is_true(gputime_a), \
-                    __VA_ARGS__)
-#define GPUTIME_NEAR(form, source, a, b, limit, ...)                                              \
-  GPUTIME_CHECK(form, GPUTIME_CHECK_NEAR, source,                                                 \
-                (gputime_value gputime_a = GPUTIME_OPERAND(a), gputime_b = GPUTIME_OPERAND(b),    \
-                 gputime_c = GPUTIME_OPERAND(limit)),                                             \
-                gputime_near(gputime_a, gputime_b, gputime_c), (gputime_a, gputime_b, gputime_c), \
-                __VA_ARGS__)
-#define GPUTIME_ALLCLOSE(form, source, a, b, count, rtol, atol, ...)                     \
-  GPUTIME_CHECK(form, GPUTIME_CHECK_ALLCLOSE, source,                                    \
-                (gputime_misses gputime_m = GPUTIME_MISSES_OF(a, b, count, rtol, atol)), \
-                gputime_are_close(gputime_m), (gputime_m), __VA_ARGS__)
+  GPUTIME_BEGIN_CHECK                                                                      \
+  GPUTIME_LET(const char *const gputime_a = (a), *const gputime_b = (b))                   \
+  GPUTIME_END_CHECK(form,                                                                  \
+      gputime_same_string(gputime_a, gputime_b, fold_case) == (check == GPUTIME_CHECK_EQ), \
+      gputime_open_failure(GPUTIME_KINDS(GPUTIME_KIND_STRING, GPUTIME_KIND_STRING) +       \
+                           GPUTIME_SITE(form, check, source, __VA_ARGS__),                 \
+                           (gputime_pointer_operand)gputime_a,                             \
+                           (gputime_pointer_operand)gputime_b),                            \
+      __VA_ARGS__)
+
+/* FAIL, ADD_FAILURE and GTEST_SKIP, which never hold. */
+#define GPUTIME_SAY(form, check, ...)                                         \
+  GPUTIME_BEGIN_CHECK                                                         \
+  GPUTIME_END_CHECK(form, gputime_never(),                                    \
+      gputime_open_failure(GPUTIME_SITE(form, check, "", __VA_ARGS__), 0, 0), \
+      __VA_ARGS__)
+// clang-format on
+
+/* Functions, so that the user's macros cannot replace the name of a field, and so that compilers do
+ * not warn of unreachable code after FAIL(). */
+GPUTIME_HELPER bool gputime_are_close(gputime_misses misses) { return !misses.count; }
+GPUTIME_HELPER bool gputime_never(void) { return false; }
 
 #endif
