@@ -15,13 +15,22 @@ namespace gputime {
 /* Framework::fail(file, line, text) fails the running test. Each test has a new watch, since the
  * one before may have reset the device. */
 template <class Framework> struct Adapter {
-  static inline gputime_watch *watch;
-  static inline bool had_watch;
+  static inline gputime_watch *watch; /* Null between tests, or if it could not be made. */
+  static inline bool had_watch;       /* Whether any test has had one. */
+  static inline gputime_error error;  /* Why there is no watch. */
 
-  /* Where there is no GPU this fails, and tests of the host's code need not mind. */
+  /* Starts to watch the current device, unless that has begun. */
   static void start() {
-    if (!watch) watch = gputime_watch_program(nullptr);
+    if (!watch) watch = gputime_watch_program(&error);
     had_watch |= watch != nullptr;
+  }
+
+  /* Whether there is no watch only because there is no GPU, in which case tests of host code may
+   * still pass. CUDA and HIP number these errors alike: a stub library, no driver or an old one, no
+   * device, and no device 0. */
+  static bool has_no_gpu() {
+    int code = error.vendor_code;
+    return !had_watch && (code == 34 || code == 35 || code == 100 || code == 101);
   }
 
   static void stop() {
@@ -29,13 +38,17 @@ template <class Framework> struct Adapter {
     watch = nullptr;
   }
 
-  /* Returns how many times it failed the test. */
+  /* Waits for the device, fails the running test for each check that failed there, and stops
+   * watching. Returns how many failures it reported. */
   static uint64_t finish() {
-    if (!watch && had_watch)
-      Framework::fail(
-          __FILE__, __LINE__,
-          "The device is lost, as after an earlier test's trap, so no kernel of this test has run");
-    if (!watch) return had_watch;
+    if (!watch && has_no_gpu()) return 0;
+    if (!watch) {
+      Framework::fail(__FILE__, __LINE__,
+                      had_watch ? "The device is lost, as after an earlier test's trap, so no "
+                                  "kernel of this test has run"
+                                : std::string("No kernel's checks can be seen: ") + error.message);
+      return 1;
+    }
     struct Last {
       std::string file;
       uint32_t line;
@@ -47,7 +60,6 @@ template <class Framework> struct Adapter {
       Framework::fail(failure->file, failure->line, failure->text);
     };
     uint64_t count;
-    gputime_error error;
     bool ok = gputime_collect(watch, handle, &last, &count, &error);
     if (count > last.shown)
       Framework::fail(last.file.c_str(), last.line,
