@@ -6,6 +6,7 @@
 
 #include <set>
 
+/* Catch2 2's single header defines this. */
 #ifdef TWOBLUECUBES_SINGLE_INCLUDE_CATCH_HPP_INCLUDED
 #define GPUTIME_CATCH_LISTENER ::Catch::TestEventListenerBase
 #define GPUTIME_CATCH_NAME
@@ -21,6 +22,7 @@
 
 namespace gputime {
 
+/* Watches the device during each section. */
 struct Catch2Failures : Adapter<Catch2Failures>, GPUTIME_CATCH_LISTENER {
   typedef GPUTIME_CATCH_LISTENER Listener;
   using Listener::Listener;
@@ -32,12 +34,14 @@ struct Catch2Failures : Adapter<Catch2Failures>, GPUTIME_CATCH_LISTENER {
     handler.handleMessage(::Catch::ResultWas::ExplicitFailure, std::string(text));
     try {
       handler.complete();
-    } catch (const ::Catch::TestFailureException &) { /* --abort: the test has ended already. */
+    } catch (const ::Catch::TestFailureException
+                 &) { /* Thrown under --abort, to end a test that is over. */
     }
   }
 
   void sectionStarting(const ::Catch::SectionInfo &) override { start(); }
-  /* Reporters get these counts next, and JUnit's leaves out a section that has none. */
+  /* Catch2 has already counted the section's assertions. Add ours, since the reporters get these
+   * counts next, and JUnit's leaves out a section that has none. */
   void sectionEnded(const ::Catch::SectionStats &stats) override {
     const_cast<::Catch::SectionStats &>(stats).assertions.failed += finish();
     start();
@@ -45,6 +49,7 @@ struct Catch2Failures : Adapter<Catch2Failures>, GPUTIME_CATCH_LISTENER {
   void testRunEnded(const ::Catch::TestRunStats &) override { stop(); }
 };
 
+/* Registers the listener once, before main(). */
 inline const ::Catch::ListenerRegistrar<Catch2Failures> catch2_listens{GPUTIME_CATCH_NAME};
 
 } // namespace gputime

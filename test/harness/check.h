@@ -1,6 +1,18 @@
-/* Checks for any device code, under names that can stand beside googletest's. GPUTIME_EXPECT_* goes
- * on after a failure; GPUTIME_ASSERT_* returns from the function. A message follows as `<< "why"`
- * in C++, and as printf's arguments in C. See docs/testing.md. */
+/* Checks for any device code, under names that do not clash with googletest's. See docs/checks.md.
+ *
+ * Each check is a statement, and evaluates each operand once. After a failure GPUTIME_EXPECT_* goes
+ * on, and GPUTIME_ASSERT_* returns from the function, which must return void. A message may follow:
+ * as `<< "why"` in C++, and as printf's arguments in C. It is evaluated only on a failure.
+ *
+ *   TRUE(x), FALSE(x)              x converts to true, or to false
+ *   EQ(a, b), NE, LT, LE, GT, GE   numbers, enums or pointers compare so by exact value, whatever
+ *                                  their types; with a NaN only NE holds
+ *   STREQ(a, b), STRNE             C strings are equal, or differ; null equals only null
+ *   STRCASEEQ(a, b), STRCASENE     the same, ignoring the case of ASCII letters
+ *   FLOAT_EQ(a, b), DOUBLE_EQ      once converted to that type, they are within 4 units in the last
+ *                                  place, and neither is a NaN
+ *   NEAR(a, b, limit)              |a - b| <= limit, with no rounding
+ *   ALLCLOSE(a, b, n, rtol, atol)  |a[i] - b[i]| <= atol + rtol * |b[i]| for each i below n */
 #ifndef GPUTIME_CHECK_H
 #define GPUTIME_CHECK_H
 
@@ -10,7 +22,7 @@
 
 #include <gputime/detail/rtc_end.h>
 
-/* In C++ a condition may have the commas of a template. */
+/* In C++ all the arguments are the condition, which may contain a template's commas. */
 #ifdef __cplusplus
 #define GPUTIME_EXPECT_TRUE(...) \
   GPUTIME_TRUTH(GPUTIME_EXPECT, GPUTIME_CHECK_TRUE, #__VA_ARGS__, (bool(__VA_ARGS__)), )
@@ -91,6 +103,7 @@
   GPUTIME_ALLCLOSE(GPUTIME_ASSERT, #a GPUTIME_AND #b GPUTIME_AND #count, a, b, count, rtol, atol, \
                    __VA_ARGS__)
 
+/* These always fail, as an EXPECT and as an ASSERT does. */
 #define GPUTIME_ADD_FAILURE(...) GPUTIME_SAY(GPUTIME_EXPECT, GPUTIME_CHECK_FAIL, __VA_ARGS__)
 #define GPUTIME_FAIL(...) GPUTIME_SAY(GPUTIME_ASSERT, GPUTIME_CHECK_FAIL, __VA_ARGS__)
 

@@ -1,5 +1,4 @@
-/* googletest's names for the checks. EXPECT_* goes on after a failure; ASSERT_* returns from the
- * function. */
+/* googletest's names for the checks, which <gputime/check.h> describes. */
 #ifndef GPUTIME_EXPECT_H
 #define GPUTIME_EXPECT_H
 
@@ -42,7 +41,11 @@
 
 #define ADD_FAILURE GPUTIME_ADD_FAILURE
 #define GTEST_FAIL GPUTIME_FAIL
+
+/* Marks the test as skipped, and returns from the function. It takes a message as a check does. */
 #define GTEST_SKIP(...) GPUTIME_SAY(GPUTIME_ASSERT, GPUTIME_CHECK_SKIP, __VA_ARGS__)
+
+/* Does nothing; it only shows the reader that this place is meant to be reached. */
 #define GTEST_SUCCEED() GPUTIME_EXPECT_TRUE(true)
 
 /* As in googletest, a program that has one of these names for itself can say so, with

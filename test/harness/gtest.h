@@ -9,6 +9,7 @@
 
 namespace gputime {
 
+/* Watches the device during each test, and during the environments' set-up and tear-down. */
 struct GoogletestFailures : Adapter<GoogletestFailures>, ::testing::EmptyTestEventListener {
   static void fail(const char *file, uint32_t line, const std::string &text) {
     ADD_FAILURE_AT(file, (int)line) << text;
@@ -22,10 +23,12 @@ struct GoogletestFailures : Adapter<GoogletestFailures>, ::testing::EmptyTestEve
   }
 };
 
+/* Registers the listener once, before main(). */
 inline const bool googletest_listens =
     (::testing::UnitTest::GetInstance()->listeners().Append(new GoogletestFailures), true);
 
-/* Reports what has failed so far, as for HasFailure() or before cudaSetDevice(). */
+/* Waits for the device, and reports the checks that have failed so far. Call it before
+ * HasFailure(), or before cudaSetDevice() changes the device. */
 inline void CollectFailures() { GoogletestFailures::finish(), GoogletestFailures::start(); }
 
 } // namespace gputime

@@ -5,27 +5,34 @@
 
 #include <gputime/check.h>
 
-/* Widens a grid's extent to take in one warp's. */
+/* A test on a grid lasts from its earliest start to its latest stop. This counts one warp's. */
 GPUTIME_INLINE void gputime_extend_test(gputime_stamp start, gputime_stamp stop) {
   gputime_test_record *record = &__gputime_test_record;
   gputime_arch_max(&record->inverted_start_ticks, ~(start.ticks - record->base_ticks));
   gputime_arch_max(&record->stop_ticks, stop.ticks - record->base_ticks);
 }
 
+/* GPUTIME_LINE is the current line's number as a string. */
 #define GPUTIME_STRING_OF(x) #x
 #define GPUTIME_EXPANDED_STRING_OF(x) GPUTIME_STRING_OF(x)
 #define GPUTIME_LINE GPUTIME_EXPANDED_STRING_OF(__LINE__)
 
+/* The runner writes this before a launch. */
 GPUTIME_CONSTANT gputime_prepared __gputime_prepared = {};
 
-/* One of the zeroed buffers that the option .buffers = {bytes, ...} asked for, or NULL. All threads
- * get the same. Each is an allocation of its own, so compute-sanitizer knows where it ends. */
+/* The zeroed buffer that the option .buffers = {bytes, ...} asked for at `index`, or NULL if there
+ * is none. All threads get the same one, and it lasts until the test ends. Each is an allocation of
+ * its own, so compute-sanitizer knows where it ends. */
 GPUTIME_INLINE void *gputime_buffer(unsigned index) {
   return (void *)(index < GPUTIME_BUFFERS ? __gputime_prepared.buffers[index] : 0);
 }
 
-/* A GPU does not notice a write a little past the end of shared memory, so the runner adds a guard
- * there. GPUTIME_SHARED_WORD takes an offset in bytes, up to gputime_shared_end(). */
+/* A GPU does not notice a write a little past the end of shared memory. So the runner asks for a
+ * few more bytes, the guard, which a test fills with a pattern and checks at its end. Each GPU
+ * defines: GPUTIME_SHARED_WORD(at)   the word at a byte offset in shared memory
+ *   gputime_guard_start()     the guard's offset
+ *   gputime_shared_end()      the offset just past the guard
+ *   GPUTIME_BLOCK_BARRIER()   waits for all the block's threads and their writes */
 #if defined(__NVPTX__) || defined(__CUDACC__)
 #ifdef __CUDACC__
 extern __shared__ uint32_t gputime_dynamic_shared[];
@@ -59,22 +66,23 @@ GPUTIME_INLINE uint32_t gputime_guard_start(void) {
 #endif
 
 #ifdef GPUTIME_SHARED_WORD
-#define GPUTIME_GUARD_PATTERN 0xfff5a3c9U /* A NaN, and as halves or bytes nothing likely. */
+#define GPUTIME_GUARD_PATTERN 0xfff5a3c9U /* A NaN as a float, and unlikely as anything else. */
 
-/* Gives the offset of each of the guard's words as `at`. */
+/* Runs the next statement for each word of the guard, with its offset in `at`. */
 #define GPUTIME_EACH_GUARD_WORD                                                    \
   _Pragma("unroll 8") for (uint32_t i = 0, at = (gputime_guard_start() + 3) & ~3U; \
                            i < GPUTIME_GUARD_BYTES / 4;                            \
                            i++, at += 4) if (at + 4 <= gputime_shared_end())
 
-/* Every thread of a test's kernel starts with this. */
+/* Fills the guard. Every thread of a test's kernel calls this first. */
 GPUTIME_INLINE void gputime_set_guard(void) {
   if (!__gputime_prepared.is_guarded) return;
   GPUTIME_EACH_GUARD_WORD GPUTIME_SHARED_WORD(at) = GPUTIME_GUARD_PATTERN;
   GPUTIME_BLOCK_BARRIER();
 }
 
-/* Each thread sees its own writes, so this needs no barrier. */
+/* Whether the pattern has changed. Every thread checks, and sees its own writes, so this needs no
+ * barrier. */
 GPUTIME_INLINE bool gputime_guard_was_written(void) {
   if (!__gputime_prepared.is_guarded) return false;
   uint32_t changes = 0;
@@ -86,7 +94,8 @@ GPUTIME_INLINE void gputime_set_guard(void) {}
 GPUTIME_INLINE bool gputime_guard_was_written(void) { return false; }
 #endif
 
-/* The threads in a block, or 0 if the options leave that to the runner; and the blocks in an SM. */
+/* From a gputime_test_options, the threads in a block and the blocks that must fit in an SM. Both
+ * are 0 if the options leave the shape to the runner. */
 #define GPUTIME_THREADS_OF(o)                                              \
   ((o).threads | (o).threads_y | (o).threads_z                             \
        ? ((o).threads + !(o).threads) * ((o).threads_y + !(o).threads_y) * \
@@ -94,8 +103,10 @@ GPUTIME_INLINE bool gputime_guard_was_written(void) { return false; }
        : 0)
 #define GPUTIME_BLOCKS_OF(o) (GPUTIME_THREADS_OF(o) ? (o).blocks_per_sm + !(o).blocks_per_sm : 0)
 
-/* Launch bounds from options. GPUTIME_BOUNDS goes before a kernel's name, and GPUTIME_NOTE_BOUNDS
- * in its body: clang has no such attribute for C, so `gputime cc` moves the note to its place. */
+/* Launch bounds tell the compiler how many registers it may use. A kernel passes its options to
+ * both macros: GPUTIME_BOUNDS before its name, for CUDA and HIP, and GPUTIME_NOTE_BOUNDS in its
+ * body. Clang has no such attribute for C, so the second leaves a comment in the PTX, which
+ * `gputime cc` turns into the bounds. */
 #if defined(__HIP__)
 #define GPUTIME_BOUNDS(...)                              \
   __VA_OPT__(__attribute__((amdgpu_flat_work_group_size( \

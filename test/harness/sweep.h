@@ -13,6 +13,7 @@
   GPUTIME_SWEEP($##suite##$##name, #suite "." #name, options, __VA_ARGS__)
 #define BENCH_PARAM gputime_param
 
+/* All the values share one body, which takes the value as a parameter. */
 #ifdef __cplusplus
 #define GPUTIME_SWEPT_BODY(id) \
   template <int64_t gputime_param> GPUTIME_INLINE void gputime_body$##id(GPUTIME_BENCH_STATE)
@@ -29,8 +30,9 @@
   GPUTIME_SCAN_64(GPUTIME_SWEEP_STEP(id, id##$, name, options, __VA_ARGS__)) \
   GPUTIME_SWEPT_BODY(id)
 
-/* A macro cannot call itself. So each step leaves a call for the next scan of its output to make.
- */
+/* Defines the benchmark for the first value, and repeats for the rest. A macro cannot call itself,
+ * so each step ends with a call that expands only when the output is scanned again, which
+ * GPUTIME_SCAN_64 does often enough. Each step makes `id` unique by appending an underscore. */
 #define GPUTIME_SWEEP_STEP(body, id, name, options, value, ...)           \
   GPUTIME_BENCH(id, name, GPUTIME_RUN_SWEPT(body, value),                 \
                 GPUTIME_WITH_PARAM((value), options(((int64_t)(value))))) \

@@ -14,8 +14,8 @@
 #include <gputime/detail/cuda_print.h>
 #endif
 
-/* nvcc deletes the call of a function that is unreachable from its start, so the test would pass.
- */
+/* nvcc deletes a call to a function that starts with __builtin_unreachable(), and a test that
+ * reached it would pass. So make it a trap. */
 #if defined(__CUDA_ARCH__) && !defined(__clang__)
 GPUTIME_PORTABLE __attribute__((__noreturn__)) void gputime_trap(void) {
   __asm__ volatile("trap;");
@@ -24,23 +24,27 @@ GPUTIME_PORTABLE __attribute__((__noreturn__)) void gputime_trap(void) {
 #define __builtin_unreachable() gputime_trap()
 #endif
 
-/* Other images get theirs from the start-up code. */
+/* A C or C++ image gets its descriptor from the start-up code, which CUDA and HIP images lack. */
 #ifdef GPUTIME_CUDA_DIALECT
 GPUTIME_GLOBAL gputime_descriptor __gputime_descriptor = GPUTIME_DESCRIPTOR;
 #endif
 
-/* Notes that the lanes which call it together have reached the end of a grid's test. */
+/* Counts the lanes that call this together as having finished a test on a grid, and notes their
+ * times. */
 GPUTIME_INLINE void gputime_finish_lanes(uint64_t id, gputime_stamp start, gputime_stamp stop) {
   uint64_t lanes = gputime_arch_active_lanes(), count = 0;
-  if (lanes & ((1ULL << gputime_arch_lane()) - 1)) return; /* The first speaks for all. */
+  if (lanes & ((1ULL << gputime_arch_lane()) - 1)) return; /* The lowest lane does it for all. */
   gputime_extend_test(start, stop);
   for (; lanes; lanes &= lanes - 1) count++;
   gputime_arch_add(&__gputime_test_record.finished_threads, count);
   __gputime_test_record.test_id = id;
 }
 
-/* Records a test's end. Returns true if the kernel should go on to its next test. Whole stamps
- * would be passed on the stack, and stored there while the stopwatch ran. */
+/* Reports the end of the test whose GPUTIME_TEST_ID is `id`. A lone thread sends its result to the
+ * host, and returns true if the host lets the kernel go on to its next test. A grid's threads add
+ * to the record, which the host reads after the kernel, and return false.
+ *
+ * The stamps come as words because structs would be stored on the stack while the stopwatch ran. */
 GPUTIME_RARE bool gputime_test_finish(uint64_t id, uint64_t start_ticks, uint64_t start_cycles,
                                       uint64_t stop_ticks, uint64_t stop_cycles) {
   gputime_stamp start = {start_ticks, start_cycles}, stop = {stop_ticks, stop_cycles};
@@ -55,7 +59,8 @@ GPUTIME_RARE bool gputime_test_finish(uint64_t id, uint64_t start_ticks, uint64_
   result->stop = stop;
   result->cycle_bits = gputime_processor_clock_bits();
   result->test_id = id;
-  __asm__ volatile("" : : : "memory"); /* Or it needs more registers than setmaxnreg may leave. */
+  /* Keeps the loads below from moving up, which takes more registers than setmaxnreg may leave. */
+  __asm__ volatile("" : : : "memory");
   uint64_t failures = record->failures, skips = record->skips, overran = record->overran;
   record->failures = record->skips = record->stops = record->fatal_failures = record->overran = 0;
   result->failures = failures;
@@ -64,6 +69,7 @@ GPUTIME_RARE bool gputime_test_finish(uint64_t id, uint64_t start_ticks, uint64_
   return gputime_post(slot, 2 + sizeof *result / sizeof(uint64_t), true);
 }
 
+/* Unpacks the stamps. In a macro, the user's own macros could replace the names of their fields. */
 GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_stamp stop) {
   return gputime_test_finish(id, start.ticks, start.cycles, stop.ticks, stop.cycles);
 }
@@ -71,8 +77,9 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
 #define GPUTIME_JOIN(a, b) a##b
 #define GPUTIME_UNUSED __attribute__((__unused__))
 
-/* The body of a function that has the test's place in its kernel as gputime_index. What `before`
- * declares is destroyed before the test ends. */
+/* The statements of a function that runs one test, times its `body`, and returns whether to go on.
+ * The function has the test's place in its kernel as `gputime_index`. Objects that `before`
+ * declares are destroyed before the result is sent, so checks in their destructors count. */
 #define GPUTIME_TIMED(before, body, after)     \
   gputime_stamp gputime_start;                 \
   gputime_stamp gputime_stop;                  \
@@ -85,7 +92,7 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
   }                                            \
   return gputime_end_test(GPUTIME_TEST_ID(__LINE__, gputime_index), gputime_start, gputime_stop);
 
-/* The loader and `gputime cc` find things by their plain names. */
+/* The loader and `gputime cc` look symbols up by name, so C++ must not mangle them. */
 #ifdef __cplusplus
 #define GPUTIME_PLAIN extern "C"
 #define GPUTIME_PLAIN_DECLARATION extern "C"
@@ -94,6 +101,7 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
 #define GPUTIME_PLAIN_DECLARATION extern
 #endif
 
+/* These mark a kernel and a constant that the loader looks up. */
 #ifdef GPUTIME_CUDA_DIALECT
 #define GPUTIME_PLAIN_KERNEL GPUTIME_KERNEL
 #define GPUTIME_LIST extern "C" __attribute__((device, __used__))
@@ -102,6 +110,8 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
 #define GPUTIME_LIST GPUTIME_PLAIN __attribute__((__visibility__("protected"), __used__)) const
 #endif
 
+/* Defines the variable that tells the loader which tests a kernel runs, and with which options.
+ * <gputime/abi/test.h> describes it. */
 #define GPUTIME_TEST_LIST(id, list, ...)  \
   struct gputime_list_type$##id {         \
     gputime_test_options gputime_options; \
@@ -109,7 +119,7 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
   };                                      \
   GPUTIME_LIST struct gputime_list_type$##id gputime_list$##id = {{__VA_ARGS__}, list}
 
-/* A kernel and the list of the tests that it runs. The compound statement after it is its body. */
+/* Defines a kernel and its list. The block that follows is the kernel's body. */
 #define GPUTIME_TEST_KERNEL(id, list, ...)                        \
   GPUTIME_TEST_LIST(id, list, __VA_ARGS__);                       \
   GPUTIME_INLINE void gputime_inner$##id(uint32_t gputime_index); \
@@ -121,16 +131,21 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
   }                                                               \
   GPUTIME_INLINE void gputime_inner$##id(GPUTIME_UNUSED uint32_t gputime_index)
 
+/* A test's entry in such a list. */
 #define GPUTIME_LISTED(name) name "\0" GPUTIME_LINE "\0" __FILE__
 
-#define GPUTIME_ALONE(suite, name, timed, ...)                                                    \
-  GPUTIME_INLINE bool gputime_timed$##suite##$##name(uint32_t gputime_index){                     \
-      timed} GPUTIME_TEST_KERNEL(suite##$##name, GPUTIME_LISTED(#suite "." #name), __VA_ARGS__) { \
-    gputime_timed$##suite##$##name(0);                                                            \
+/* Defines a test that has a kernel of its own. `timed` is a GPUTIME_TIMED. */
+// clang-format off
+#define GPUTIME_ALONE(suite, name, timed, ...)                                         \
+  GPUTIME_INLINE bool gputime_timed$##suite##$##name(uint32_t gputime_index) { timed } \
+  GPUTIME_TEST_KERNEL(suite##$##name, GPUTIME_LISTED(#suite "." #name), __VA_ARGS__) { \
+    gputime_timed$##suite##$##name(0);                                                 \
   }
+// clang-format on
 
-/* A driver takes 20 us to load a kernel, and longer as an image grows. So `gputime cc` gathers
- * tests into shared kernels, except those with options. <gputime/abi/test.h> explains the names. */
+/* GPUTIME_DEFINE does the same for a test with no options. In C and C++ that is only a function:
+ * kernels are slow to load, so `gputime cc` gathers many such tests into each, in a source that it
+ * writes for the link. <gputime/abi/test.h> explains the three symbols. */
 #ifdef GPUTIME_GATHER_TESTS
 #define GPUTIME_DEFINE(suite, name, timed, ...)                                               \
   GPUTIME_PLAIN_DECLARATION __attribute__((__weak__))                                         \
@@ -143,8 +158,9 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
     timed                                                                                     \
   }
 
-/* What `gputime cc` writes for each such test. The hidden variable takes the weak one's place, and
- * is then dropped. Each case runs on into the next while the host lets it. */
+/* The rest is for that source. GPUTIME_GATHER declares a test, and overrides its weak "ungathered"
+ * variable with one that the link drops. GPUTIME_RUN_GATHERED is its case in the kernel's switch,
+ * which falls through to the next test unless the host says to stop. */
 #define GPUTIME_GATHER(suite, name)                             \
   const char *const gputime_ungathered$##suite##$##name = NULL; \
   bool gputime_test$##suite##$##name(uint32_t gputime_index)
@@ -152,7 +168,8 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
   case index:                                    \
     if (!gputime_test$##suite##$##name(index)) return
 
-/* And for a test with a kernel of its own, which may be in an archive. */
+/* Refers to the list of a test that has its own kernel, so that the linker takes it even from
+ * an archive. */
 #define GPUTIME_DRAW_IN(list) \
   extern const char list[];   \
   const char *const gputime_drawn$##list = list
@@ -161,8 +178,9 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
 #endif
 #define GPUTIME_DEFINE_WITH_OPTIONS GPUTIME_ALONE
 
-/* TEST(Suite, Name) { ... }, or with a launch shape: TEST(Suite, Name, .blocks = 4, .threads = 64).
- * As in googletest, macros in the names are expanded. */
+/* TEST(Suite, Name) { ... } defines a test. Fields of gputime_test_options may follow the name, as
+ * in TEST(Suite, Name, .blocks = 4, .threads = 64). Every thread runs the body, and the test passes
+ * if all finish it and no check fails. As in googletest, macros in the names are expanded. */
 #define GTEST_TEST(suite, name, ...) GPUTIME_TEST(suite, name, __VA_ARGS__)
 #define GPUTIME_TEST(suite, name, ...)                                           \
   GPUTIME_INLINE void gputime_body$##suite##$##name(void);                       \
@@ -176,6 +194,7 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
 #include <gputime/detail/cases.h>
 #endif
 
+/* As in googletest, a program that needs these two names can turn them off and use GTEST_TEST. */
 #if !(defined(GTEST_DONT_DEFINE_TEST) && GTEST_DONT_DEFINE_TEST)
 #define TEST GTEST_TEST
 #endif

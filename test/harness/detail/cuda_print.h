@@ -1,19 +1,23 @@
-/* printf and assert in CUDA tests. The driver would keep their words until the kernel ended, and
- * then write them past every report. So `gputime cc` sends nvcc's calls to these functions. */
+/* printf and assert in CUDA tests. The driver would keep their output until the kernel ended, and
+ * then write it straight to the terminal, so that no report had it. So `gputime cc` renames nvcc's
+ * calls to vprintf and __assertfail, and they reach these functions instead. */
 #ifndef GPUTIME_CUDA_PRINT_H
 #define GPUTIME_CUDA_PRINT_H
 
 #include <gputime/abi/format.h>
 #include <gputime/detail/report.h>
 
+/* Nothing calls these until the PTX is changed, so nvcc must be told to keep them. */
 #define GPUTIME_STAND_IN extern "C" inline __device__ __attribute__((noinline, __used__))
 
-/* nvcc lays the arguments out as the fields of a struct. */
+/* Reads printf's next argument and moves `*at` past it. nvcc aligns each to its size. */
 template <class T> GPUTIME_INLINE uint64_t gputime_next_argument(uintptr_t *at) {
   *at = (*at + 2 * sizeof(T) - 1) / sizeof(T) * sizeof(T);
   return (uint64_t)((const T *)*at)[-1];
 }
 
+/* Sends the format and its arguments to the host. Returns the length of the text, as C's printf
+ * does. */
 GPUTIME_STAND_IN int gputime_vprintf(const char *format, uintptr_t arguments) {
   int length = 0;
   GPUTIME_EACH_LANE {
@@ -43,7 +47,8 @@ GPUTIME_STAND_IN int gputime_vprintf(const char *format, uintptr_t arguments) {
   return length;
 }
 
-/* A trap would cost the process, and could come before another thread had sent its letter. */
+/* Fails the test and ends this thread. CUDA's own version traps, which would ruin the process, and
+ * might do so before another thread had sent its letter. */
 GPUTIME_STAND_IN void gputime___assertfail(const char *condition, const char *file, uint32_t line,
                                            const char *, size_t) {
   uint32_t at = gputime_open_failure(GPUTIME_CHECK_FAIL + GPUTIME_FATAL, line, file, "", 0, 0);

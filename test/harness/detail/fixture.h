@@ -1,7 +1,10 @@
-/* TEST_F, for <gputime/test.h>. Each thread gets a fixture of its own, and only the body is timed.
+/* TEST_F(Suite, Name), for <gputime/test.h>: a TEST with a fixture, whose type is named Suite. Each
+ * thread gets a fixture of its own, and only the body is timed.
  *
- * A fixture is a zeroed struct, which passes as `self` through TEST_SETUP(Suite), the body and
- * TEST_TEARDOWN(Suite); or in C++, as in googletest, a class derived from testing::Test. */
+ * A fixture may be a struct. It starts zeroed, and TEST_SETUP(Suite), the body and
+ * TEST_TEARDOWN(Suite) each get a pointer to it as `self`. In C++ it may instead be a class derived
+ * from testing::Test, as in googletest. A fatal failure or a skip in the set-up leaves out the
+ * body, but not the tear-down. */
 #ifndef GPUTIME_FIXTURE_H
 #define GPUTIME_FIXTURE_H
 
@@ -10,7 +13,9 @@ GPUTIME_INLINE bool gputime_has_stopped(void) {
   return ((volatile gputime_test_record *)&__gputime_test_record)->stops;
 }
 
-/* A lone thread also hears of an ASSERT in a function that its TEST_SETUP called. */
+/* Whether a thread should run the body. `gave_up` tells of an ASSERT in its TEST_SETUP itself. One
+ * in a function that was called from there shows only in the record that all threads share, so only
+ * a lone thread can take that as its own. */
 GPUTIME_INLINE bool gputime_is_set_up(bool gave_up) {
   return !gave_up && !(gputime_thread_count() == 1 && gputime_has_stopped());
 }
@@ -21,6 +26,8 @@ GPUTIME_INLINE bool gputime_is_set_up(bool gave_up) {
 #define GPUTIME_FIXTURE(suite) struct suite
 #endif
 #define GPUTIME_SELF(suite) GPUTIME_UNUSED GPUTIME_FIXTURE(suite) * self
+
+/* Each is followed by a function's body. A struct needs both, before its first TEST_F. */
 #define TEST_SETUP(suite)                                                      \
   GPUTIME_INLINE void GPUTIME_JOIN(gputime_setup$, suite)(GPUTIME_SELF(suite), \
                                                           GPUTIME_UNUSED bool *gputime_stopped)
@@ -40,26 +47,30 @@ GPUTIME_INLINE bool gputime_is_set_up(bool gave_up) {
                  gputime_teardown$##suite(&gputime_fixture)),                        \
    __VA_ARGS__) GPUTIME_INLINE void gputime_body$##suite##$##name(GPUTIME_SELF(suite))
 #else
+/* No user's function returns this, so it tells our placeholders below from their own. */
 struct gputime_absent;
 
 namespace testing {
 
-/* In CUDA and HIP, what a fixture defines must be __device__. */
+/* The base of a fixture class, as in googletest. In CUDA and HIP, the fixture's own functions must
+ * be
+ * __device__. */
 class Test {
 public:
   GPUTIME_DEVICE virtual ~Test() {}
   GPUTIME_DEVICE static void operator delete(void *) {} /* The destructor needs one. */
 
-  /* These speak for all the test's threads. */
+  /* Each is true if it is so for any of the test's threads. */
   GPUTIME_DEVICE static bool HasFatalFailure() { return record().fatal_failures; }
   GPUTIME_DEVICE static bool HasFailure() { return record().failures; }
   GPUTIME_DEVICE static bool IsSkipped() { return record().skips; }
 
-  /* Only here so that a fixture's own can be refused: nothing would call them. */
+  /* Nothing calls these. They are declared so that a fixture which has its own fails to compile. */
   static gputime_absent *SetUpTestSuite(), *TearDownTestSuite(), *SetUpTestCase(),
       *TearDownTestCase();
 
 protected:
+  /* Each thread calls these, before and after the body. */
   GPUTIME_DEVICE virtual void SetUp() {}
   GPUTIME_DEVICE virtual void TearDown() {}
 
@@ -69,7 +80,9 @@ private:
 
 } // namespace testing
 
-/* The base of a test's class. A struct's TEST_SETUP and TEST_TEARDOWN come to it as lambdas. */
+/* The base of a test's class, which hides whether its fixture F is a class or a struct.
+ * gputime_set_up() returns whether to run the body. It and gputime_tear_down() take lambdas that
+ * call TEST_SETUP and TEST_TEARDOWN, which only the version for a struct instantiates. */
 template <class F, bool = __is_base_of(::testing::Test, F)> struct gputime_fixture_of : F {
   static char gputime_accept(gputime_absent *, gputime_absent *, gputime_absent *,
                              gputime_absent *);
@@ -99,7 +112,7 @@ template <class F> struct gputime_fixture_of<F, false> {
   GPUTIME_MEMBER F *gputime_self() { return &gputime_struct; }
 };
 
-/* Runs the body in a test's class, as GPUTIME_TIMED does. */
+/* The GPUTIME_TIMED for a test whose class is `type`. */
 #define GPUTIME_TIMED_CLASS(suite, type)                                                   \
   GPUTIME_TIMED(type gputime_test{};                                                       \
                 bool gputime_ready =                                                       \
@@ -110,6 +123,7 @@ template <class F> struct gputime_fixture_of<F, false> {
                 gputime_test.gputime_tear_down(                                            \
                     [](auto *gputime_f) { gputime_teardown$##suite(gputime_f); }))
 
+/* A test's class, and the start of the member function that is its body. */
 #define GPUTIME_TEST_CLASS(suite, name)                                     \
   struct gputime_class$##suite##$##name final : gputime_fixture_of<suite> { \
     GPUTIME_MEMBER void gputime_body(GPUTIME_SELF(suite));                  \
