@@ -7,7 +7,7 @@
 
 #include "util/files.h"
 
-/* More than this many can only be files that name each other. */
+/* No real command has more, so beyond this the files must name each other in a loop. */
 #define MOST_RESPONSE_FILES 2000
 
 enum language language_of(const char *path) {
@@ -63,11 +63,13 @@ bool is_archive(const char *path) {
   return after(start.bytes, "!<arch>") || after(start.bytes, "!<thin>");
 }
 
-/* LLVM bitcode, a relocatable ELF file or an archive, whatever it is called. */
+static bool is_bitcode(const char *path) { return after(file_start(path).bytes, "BC\xc0\xde"); }
+
+/* Whether a file is LLVM bitcode, a relocatable ELF file or an archive, whatever its name. */
 static bool holds_objects(const char *path) {
   struct file_start start = file_start(path);
   const int type_offset = 16, relocatable = 1;
-  return after(start.bytes, "BC\xc0\xde") || is_archive(path) ||
+  return is_bitcode(path) || is_archive(path) ||
          (after(start.bytes, "\177ELF") && start.bytes[type_offset] == relocatable);
 }
 
@@ -81,13 +83,18 @@ bool is_input(const strings *arguments, const char *const *word) {
          holds_objects(*word);
 }
 
-/* The arguments as the linker gets them. */
+/* Appends the words that -Wl,A,B passes to the linker, given "A,B". */
+static void add_comma_list(strings *words, const char *list) {
+  for (char *rest = (char *)WORD("%s", list), *part; (part = strsep(&rest, ","));)
+    add_argument(words, part);
+}
+
+/* The arguments, with -Wl and -Xlinker unwrapped as they are for the linker. */
 static strings linker_words(const strings *arguments) {
   strings words = {0};
   EACH (word, *arguments) {
     if (after(*word, "-Wl,"))
-      for (char *rest = (char *)WORD("%s", *word + 4), *part; (part = strsep(&rest, ","));)
-        add_argument(&words, part);
+      add_comma_list(&words, after(*word, "-Wl,"));
     else if (!strcmp(*word, "-Xclang"))
       word++;
     else if (strcmp(*word, "-Xlinker") != 0)
@@ -96,6 +103,7 @@ static strings linker_words(const strings *arguments) {
   return words;
 }
 
+/* The file that -lNAME or -l:NAME stands for, or NULL. */
 static const char *find_library(const strings *folders, const char *name) {
   EACH (folder, *folders) {
     const char *path =
@@ -133,4 +141,21 @@ strings linked_files(const strings *arguments) {
   free((void *)folders.at);
   free((void *)libraries.at);
   return files;
+}
+
+/* Archives can stay, since the linker takes from them only what is still undefined. */
+void add_relink_arguments(strings *command, const strings *arguments) {
+  EACH (word, *arguments) {
+    strings for_linker = {0};
+    if (after(*word, "-Wl,"))
+      add_comma_list(&for_linker, after(*word, "-Wl,"));
+    else if (!strcmp(*word, "-Xlinker") && word + 1 < arguments->at + arguments->count)
+      add_argument(&for_linker, *++word);
+    else if (!is_input(arguments, word) || !is_bitcode(*word))
+      PUSH(*command, *word);
+    EACH (part, for_linker)
+      if (!is_bitcode(*part) && !IS_ONE_OF(*part, "--whole-archive", "-whole-archive"))
+        ADD(*command, "-Xlinker", *part);
+    free((void *)for_linker.at);
+  }
 }

@@ -22,7 +22,8 @@ struct function *graph_find(const struct call_graph *graph, const char *name, si
   return found ? *found : NULL;
 }
 
-/* Every cycle has a call that leads back onto the path of this search. Returns whether any did. */
+/* A depth-first search. Every cycle has a call to a function that is still on the search's path, so
+ * it marks both ends of such calls. Returns whether it found one. */
 static bool search(struct function *function) { // NOLINT(misc-no-recursion)
   bool found = false;
   function->state = ON_PATH;

@@ -1,4 +1,4 @@
-#include "calls.h"
+#include "ptx.h"
 
 #include <string.h>
 
@@ -8,9 +8,8 @@ void hide_call_targets(const char *ptx, FILE *out) {
     const char *pointer = at + strcspn(at, "%;");
     if (strncmp(pointer, "%rd", 3) != 0) continue;
     int size = (int)strspn(pointer, "%rd0123456789");
-    fwrite(ptx, 1, (size_t)(at - ptx), out);
+    copy_up_to(&ptx, at, out);
     fprintf(out, "\tmax.u64 %.*s, %.*s, 1;\n", size, pointer, size, pointer);
-    ptx = at;
   }
   fputs(ptx, out);
 }

@@ -2,15 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "arguments.h"
-#include "calls.h"
 #include "dialect.h"
 #include "gather.h"
 #include "image/descriptor.h"
-#include "literals.h"
 #include "ptx.h"
 #include "stack.h"
 #include "target.h"
@@ -19,40 +16,47 @@
 #include "util/process.h"
 
 struct build {
-  const char *name; /* The target's. */
+  const char *name; /* The target's name, such as "sm_90". */
   const struct target *target;
-  strings options; /* The user's. */
-  strings sources, objects;
+  strings options;          /* The user's arguments, less the inputs. */
+  strings sources, objects; /* Each source is compiled to the object in its place. */
   struct gathering tests;
 };
 
-/* Clang with the flags that every step has. Those in files are shared with our own build. */
+/* Starts a clang command with the flags that every step has. Some come from files, which the build
+ * of our own library reads too. */
 static strings start_command(const struct build *build) {
   strings command = {0};
   ADD(command, clang(), WORD("@%s", our_file("common.flags")),
       WORD("@%s/target.flags", our_file(build->target->folder)), "-flto", "-isystem",
       our_file("include"), "-isystem", our_file("headers"), "-DGPUTIME_GATHER_TESTS",
       "-Wno-unused-command-line-argument");
-  /* Code that is undefined must fault where it stands. Left to itself, clang deletes it with all
-   * that follows, and a test runs on into its neighbour. */
+  /* Undefined behaviour must trap. By default clang deletes it and all that follows, so that a test
+   * would run on into the next one's code. */
   ADD(command, "-fno-delete-null-pointer-checks", "-mllvm", "-trap-unreachable",
       "-Wl,-mllvm,-trap-unreachable");
   build->target->add_compile_flags(&command, build->name, &build->options);
   return command;
 }
 
+/* Whether clang will take a source for C++. The last -x overrides its extension. */
+static bool is_cxx(const strings *options, const char *source) {
+  bool cxx = source && language_of(source) == LANGUAGE_CXX;
+  EACH (option, *options) {
+    const char *language = after(*option, "-x");
+    if (language && !*language && option + 1 < options->at + options->count) language = option[1];
+    if (language) cxx = after(language, "c++");
+  }
+  return cxx;
+}
+
 /* Runs clang on one source, or on none if `source` is NULL. */
 static bool run_clang(const struct build *build, const strings *options, const char *source,
                       const char *output) {
-  bool cxx = source && language_of(source) == LANGUAGE_CXX;
-  EACH (option, *options)
-    if (after(*option, "-x"))
-      cxx = after((*option)[2] || option + 1 == options->at + options->count ? *option + 2
-                                                                             : option[1],
-                  "c++");
+  bool cxx = is_cxx(options, source);
   strings command = start_command(build);
   ADD(command, WORD("@%s", our_file(cxx ? "c++.flags" : "c.flags")));
-  EACH (option, *options) /* One command may have sources of both languages. */
+  EACH (option, *options) /* Sources may mix C and C++, so drop the other's -std. */
     if (!source || !after(*option, "-std=") || cxx == !!strstr(*option, "++"))
       PUSH(command, *option);
   if (source) ADD(command, source);
@@ -70,11 +74,12 @@ static bool compile_object(void *context, size_t i) {
   return ok;
 }
 
+/* Turns the PTX of a whole image into machine code, with as much debug information as it has. */
 static bool assemble(const struct build *build, const char *ptx, const char *output) {
-  rewrite_ptx(ptx, set_launch_bounds);
-  rewrite_ptx(ptx, pool_literals);
-  rewrite_ptx(ptx, guard_nvidia_stack);
-  rewrite_ptx(ptx, hide_call_targets);
+  rewrite_file(ptx, set_launch_bounds);
+  rewrite_file(ptx, pool_literals);
+  rewrite_file(ptx, guard_nvidia_stack);
+  rewrite_file(ptx, hide_call_targets);
   char *source = read_file(ptx, &(size_t){0});
   strings command = {0};
   ADD(command, cuda_tool("ptxas"), "-arch", build->name, "-o", output, ptx);
@@ -86,29 +91,26 @@ static bool assemble(const struct build *build, const char *ptx, const char *out
   return run_program(command, NULL, CUDA_CURE);
 }
 
-/* Links an AMD image again if its stack needs a guard, from the optimized code that lld has left.
- */
+/* Links an AMD image again with checks if its stack needs them. Only optimized code shows whether
+ * it does, so this starts from the bitcode that the first link saved, and optimizes no further. */
 static bool guard_amd_image(const struct build *build, const strings *arguments,
                             const char *image) {
-  const char *plain = scratch_path(".ll"), *guarded = scratch_path(".ll");
+  const char *ir_path = scratch_path(".ll");
   strings command = {0};
-  ADD(command, llvm_tool("llvm-dis"), WORD("%s.0.5.precodegen.bc", image), "-o", plain);
+  ADD(command, llvm_tool("llvm-dis"), WORD("%s.0.5.precodegen.bc", image), "-o", ir_path);
   if (!run_program(command, NULL, "install LLVM's tools")) return false;
-  char *ir = read_file(plain, &(size_t){0});
-  FILE *out = create_file(guarded);
-  bool is_guarded = guard_amd_stack(ir, out);
-  close_file(out, guarded);
+  char *ir = read_file(ir_path, &(size_t){0});
+  bool is_unbounded = amd_stack_is_unbounded(ir);
   free(ir);
-  if (!is_guarded) return true;
+  if (!is_unbounded) return true;
 
+  rewrite_file(ir_path, guard_amd_stack);
   command = start_command(build);
-  ADD(command, "-nostdlib", "-fuse-ld=lld", "-Xclang", "-disable-llvm-passes", "-Wl,--lto-O0", "-o",
-      image, guarded, our_file("amdgcn/libc.a"));
-  EACH (word, *arguments) /* What names symbols, or is machine code already. */
-    if (after(*word, "-Wl,--wrap") || after(*word, "-Wl,--defsym") ||
-        after(*word, "-Wl,--undefined") ||
-        (is_input(arguments, word) && after(file_start(*word).bytes, "\177ELF")))
-      PUSH(command, *word);
+  ADD(command, "-nostdlib", "-fuse-ld=lld", "-o", image, ir_path);
+  add_relink_arguments(&command, arguments);
+  /* These come last, to override the user's. The first link has listed the real dependencies. */
+  ADD(command, "-Xclang", "-disable-llvm-passes", "-Wl,--lto-O0,--dependency-file=/dev/null",
+      our_file("amdgcn/libc.a"));
   build->target->add_link_flags(&command);
   return run_program(command, NULL, CLANG_CURE);
 }
@@ -125,7 +127,7 @@ static bool link_image(struct build *build, const strings *arguments, const char
   const char *linked = build->target->links_to_ptx ? scratch_path(".ptx") : output;
   strings command = start_command(build);
   ADD(command, "-nostdlib", "-fuse-ld=lld", "-o", linked, WORD("%s/start.o", library));
-  if (!build->target->links_to_ptx) /* That target's linker is not lld, and reads no scripts. */
+  if (!build->target->links_to_ptx) /* NVIDIA's linker has no such option, and no scripts. */
     ADD(command, WORD("-Wl,--dependency-file=%s", dependencies));
   if (gathered) ADD(command, object);
   add_list(&command, arguments);
@@ -139,8 +141,9 @@ static bool link_image(struct build *build, const strings *arguments, const char
          (!is_amd || guard_amd_image(build, arguments, output));
 }
 
-/* Checks a new image as the loader will, notes its needs in it, and puts it in its place. */
-static bool finish_image(const struct build *build, const char *built, const char *output,
+/* Checks the image at `built` as the loader will, writes the services that it needs into its
+ * descriptor, and copies it to `output`. Messages call it `name`. Dies if any of that fails. */
+static void finish_image(const struct build *build, const char *built, const char *output,
                          const char *name) {
   struct image image;
   struct code code;
@@ -153,14 +156,10 @@ static bool finish_image(const struct build *build, const char *built, const cha
     die("%s: %s", name, error.message);
   check_lists(&build->tests, &image);
 
-  struct stat status;
   FILE *out = create_file(output);
   fwrite(code.bytes, 1, code.size, out);
-  if (!fstat(fileno(out), &status) && S_ISREG(status.st_mode) && !access(built, X_OK))
-    fchmod(fileno(out), status.st_mode | (status.st_mode & 0444) >> 2);
   close_file(out, output);
   image_free(&image);
-  return true;
 }
 
 static bool compile_and_link(struct build *build, const strings *arguments, const char *output) {
@@ -168,7 +167,7 @@ static bool compile_and_link(struct build *build, const strings *arguments, cons
   EACH (word, *arguments) {
     bool is_source = is_input(arguments, word) && language_of(*word);
     if (is_source) PUSH(build->objects, scratch_path(".o"));
-    if (after(*word, "-x")) /* It would have the objects taken for sources. */
+    if (after(*word, "-x")) /* The link would take our objects for sources. */
       word += !(*word)[2];
     else if (strcmp(*word, "-lm") != 0) /* There is no libm.a: our libc.a has the maths. */
       PUSH(linked, is_source ? build->objects.at[build->objects.count - 1] : *word);
@@ -179,7 +178,7 @@ static bool compile_and_link(struct build *build, const strings *arguments, cons
   return ok;
 }
 
-/* For -c, -S, -E and their kin. */
+/* For -c, -S, -E and the other options that stop before the link. */
 static bool compile_only(const struct build *build, const char *output) {
   if (output && build->sources.count > 1)
     die("cc: -o names one file, and there are several sources; compile them one at a time");
@@ -198,7 +197,7 @@ bool compile(const char *target, const char *output, const strings *arguments) {
       PUSH(build.options, *word);
       continue;
     }
-    if (access(*word, R_OK)) free(read_file(*word, &(size_t){0})); /* It dies with the reason. */
+    if (access(*word, R_OK)) free(read_file(*word, &(size_t){0})); /* Dies, and says why. */
     first_input = first_input ?: *word;
     if (language_of(*word)) PUSH(build.sources, *word);
     if (language_of(*word) >= LANGUAGE_CUDA || is_cuda_object(*word)) dialect_source = *word;
@@ -211,9 +210,9 @@ bool compile(const char *target, const char *output, const strings *arguments) {
     if (!first_input) die("cc: no C, C++, CUDA or HIP source was named; see `gputime --help`");
     if (!output) die("cc: no output was named; add -o IMAGE");
     const char *built = scratch_path(".image");
-    ok = (dialect_source ? compile_dialect(target, built, arguments, dialect_source)
-                         : compile_and_link(&build, arguments, built)) &&
-         finish_image(&build, built, output, dialect_source ?: first_input);
+    ok = dialect_source ? compile_dialect(target, built, arguments, dialect_source)
+                        : compile_and_link(&build, arguments, built);
+    if (ok) finish_image(&build, built, output, dialect_source ?: first_input);
   }
   free((void *)build.options.at);
   free((void *)build.sources.at);

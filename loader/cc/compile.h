@@ -4,8 +4,10 @@
 
 #include "util/util.h"
 
-/* `target` is a name such as "sm_90". `arguments` are sources, objects and the compiler's own
- * options, with no response files. The compiler prints its own errors; the rest are died of. */
+/* Does what `gputime cc` does. `target` is a name such as "sm_90". `arguments` are sources, objects
+ * and the compiler's own options, with response files already expanded. `output` may be NULL only
+ * if they do not ask for a link. Returns false if a compiler failed, which has then said why. Dies
+ * on any other error. */
 bool compile(const char *target, const char *output, const strings *arguments);
 
 #endif

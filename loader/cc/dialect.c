@@ -10,6 +10,7 @@
 
 #include "arguments.h"
 #include "ptx.h"
+#include "stack.h"
 #include "target.h"
 #include "tools.h"
 #include "util/files.h"
@@ -19,6 +20,7 @@ static const char *absolute(const char *path) {
   return *path == '/' ? path : WORD("%s/%s", keep(need(getcwd(NULL, 0))), path);
 }
 
+/* Makes a symbolic link in the scratch folder, and gives its path. */
 static const char *link_to(const char *path, const char *suffix) {
   const char *link = scratch_path(suffix);
   if (symlink(absolute(path), link)) die("%s: %s; check TMPDIR", link, strerror(errno));
@@ -29,7 +31,8 @@ static const char *safe_path(const char *path) {
   return is_shell_safe(path) ? path : link_to(path, "");
 }
 
-/* A copy keeps the source's name in messages, and its folder for #include. */
+/* Appends a source, or a copy of it if its name will not do. The copy starts with #line, so that
+ * messages name the original, and the original's folder is searched for headers. */
 static void add_source(strings *command, const char *path, const char *extension) {
   /* nvcc passes on the real path too, and knows the extension only in lower case. */
   if (is_shell_safe(path) && is_shell_safe(keep(need(realpath(path, NULL)))) &&
@@ -48,6 +51,7 @@ static void add_source(strings *command, const char *path, const char *extension
   ADD(*command, "-I", safe_path(WORD("%.*s.", (int)(basename(path) - path), path)), copy);
 }
 
+/* Appends -D for "NAME" or "NAME=VALUE", or includes a header that does the same. */
 static void add_macro(strings *command, const char *definition) {
   if (!strpbrk(definition, "$`")) {
     ADD(*command, WORD("-D%s", definition));
@@ -61,7 +65,8 @@ static void add_macro(strings *command, const char *definition) {
   ADD(*command, "-include", header);
 }
 
-/* Those for the preprocessor go to `command` alone, and the rest to `later` too. */
+/* Appends the user's options to `command`. Those that are not for the preprocessor also go to
+ * `later`, the command for the next step. */
 static void add_options(strings *command, strings *later, const strings *arguments) {
   const char *const *end = arguments->at + arguments->count;
   EACH (word, *arguments) {
@@ -73,7 +78,7 @@ static void add_options(strings *command, strings *later, const strings *argumen
       add_macro(command, apart ? *++word : option + 2);
     else if (after(option, "-I"))
       ADD(*command, "-I", safe_path(apart ? *++word : option + 2));
-    else if (apart) /* A rule's target is no file, and reaches no shell. */
+    else if (apart) /* The value of -MT is no path, and reaches no shell. */
       ++word, ADD(*command, option, strcmp(option, "-MT") ? safe_path(*word) : *word);
     else if (strpbrk(option, "$`"))
       die("%s: the compiler would hand this to a shell; leave out the $ and `", option);
@@ -87,10 +92,11 @@ static void add_options(strings *command, strings *later, const strings *argumen
 struct build {
   const char *target;
   const strings *arguments;
-  strings sources, outputs;
-  bool is_relocatable;
+  strings sources, outputs; /* Each source is compiled to the output in its place. */
+  bool is_relocatable;      /* Whether nvcc compiles for a later link, as with -rdc=true. */
 };
 
+/* Appends what both compilers need in order to use our headers. */
 static void add_ours(strings *command, const char *output) {
   ADD(*command, "-DGPUTIME_FOR_RUNNER", "-isystem", safe_path(our_file("headers")), "-o", output);
 }
@@ -113,37 +119,45 @@ static strings start_nvcc(const struct build *build, const char *phase) {
   return command;
 }
 
+/* `macro` is one more -D option, or NULL. `later` is as for add_options(). */
 static bool make_ptx(const struct build *build, const char *source, const char *ptx,
                      const char *macro, strings *later) {
   strings to_ptx = start_nvcc(build, "-ptx");
   if (macro) ADD(to_ptx, macro);
-  /* Left to itself, nvcc only warns of a call to host code, and drops what leads to it. */
-  ADD(to_ptx, "-Werror=cross-execution-space-call", "-diag-error=20013" /* A constexpr one. */);
+  /* By default nvcc only warns of a call to host code, and drops the code that leads to it. The
+   * number is its warning for a call to a constexpr function. */
+  ADD(to_ptx, "-Werror=cross-execution-space-call", "-diag-error=20013");
   add_ours(&to_ptx, ptx);
   add_source(&to_ptx, source, ".cu");
   add_options(&to_ptx, later, build->arguments);
   return run_program(to_ptx, NULL, CUDA_CURE);
 }
 
-static bool sets_registers(const char *path) {
+static bool file_has(const char *path, const char *word) {
   char *ptx = read_file(path, &(size_t){0});
-  bool found = strstr(ptx, "setmaxnreg.");
+  bool found = strstr(ptx, word);
   free(ptx);
   return found;
 }
 
-/* In two steps, with a change to the PTX between them. Inline checks are slow to compile, so only a
- * file that turns out to need them gets them. */
+/* Compiles source `i` to PTX, changes that, and assembles it. Code that uses setmaxnreg cannot call
+ * the checks' functions, and inlining them is slow, so only such a file is compiled again with
+ * them inlined. */
 static bool compile_cuda(void *context, size_t i) {
   const struct build *build = context;
   const char *source = build->sources.at[i], *ptx = scratch_path(".ptx");
   strings to_cubin = start_nvcc(build, "-cubin"), unused = {0};
   ADD(to_cubin, "-o", build->outputs.at[i], ptx);
   bool ok = make_ptx(build, source, ptx, NULL, &to_cubin) &&
-            (!sets_registers(ptx) || make_ptx(build, source, ptx, "-DGPUTIME_NO_CALLS", &unused));
+            (!file_has(ptx, "setmaxnreg.") ||
+             make_ptx(build, source, ptx, "-DGPUTIME_NO_CALLS", &unused));
   free((void *)unused.at);
   if (!ok) return free((void *)to_cubin.at), false;
-  rewrite_ptx(ptx, build->is_relocatable ? reroute_printf_for_link : reroute_printf);
+  /* A file that lacks our headers is left as it is, unless it may be linked with one that has them.
+   * Only a whole program shows whether it recurses. */
+  bool has_tests = file_has(ptx, OUR_PRINTF);
+  if (has_tests || build->is_relocatable) rewrite_file(ptx, reroute_printf);
+  if (has_tests && !build->is_relocatable) rewrite_file(ptx, guard_nvidia_stack);
   return run_program(to_cubin, NULL, CUDA_CURE);
 }
 
@@ -167,7 +181,7 @@ static bool build_cuda(struct build *build, const strings *objects, bool links,
   strings command = start_nvcc(build, "-dlink");
   ADD(command, "-cubin", "-o", output);
   add_list(&command, &build->outputs);
-  EACH (object, *objects) PUSH(command, link_to(*object, ".cubin")); /* nvcc goes by that. */
+  EACH (object, *objects) PUSH(command, link_to(*object, ".cubin")); /* nvcc needs the suffix. */
   return run_program(command, NULL, CUDA_CURE);
 }
 

@@ -1,15 +1,15 @@
-/* CUDA and HIP files, which their vendor's compiler builds. They bring their own library, and so
- * need only our headers. */
+/* Builds CUDA and HIP files with nvcc and hipcc. Those have their own device library, and so get
+ * only our headers. */
 #ifndef GPUTIME_DIALECT_H
 #define GPUTIME_DIALECT_H
 
 #include "util/util.h"
 
-/* Whether `gputime cc -c` made this file of a CUDA source. */
+/* Whether `gputime cc -c` made this file from a CUDA source. */
 bool is_cuda_object(const char *path);
 
-/* `source` is one of the arguments, and tells CUDA from HIP. For CUDA it may be such an object, and
- * several inputs or -c mean separate compilation. */
+/* Takes and returns what compile() does. `source` is one of the arguments, and tells CUDA from HIP.
+ * For CUDA it may be such an object, and several inputs or -c mean separate compilation. */
 bool compile_dialect(const char *target, const char *output, const strings *arguments,
                      const char *source);
 

@@ -15,14 +15,16 @@
 
 struct found {
   strings places; /* "Suite$Name$line$file" of each test that is to be gathered. */
-  strings lists;  /* The symbols of those that have a kernel of their own. */
+  strings lists;  /* The symbols that list tests with kernels of their own. */
 };
 
+/* Whether `path` leads to one of the first `count` files. */
 static bool is_among(const char *path, const char *const *files, size_t count) {
   while (count && !is_same_file(path, files[count - 1])) count--;
   return count;
 }
 
+/* Adds the tests in an object or an archive to `found`. */
 static bool read_symbols(struct found *found, const char *file) {
   const char *listing = scratch_path(".txt");
   strings command = {0};
@@ -41,7 +43,8 @@ static bool read_symbols(struct found *found, const char *file) {
   return true;
 }
 
-/* In the order that they run, so that each kernel is launched once. */
+/* The tests at these places, in the order in which they run, so that a run launches each kernel
+ * once. */
 static test_list tests_at(const strings *places) {
   test_list tests = {0};
   EACH (place, *places) {
@@ -56,7 +59,7 @@ static test_list tests_at(const strings *places) {
   return tests;
 }
 
-/* Its suite and its name, as macro arguments. */
+/* A format for "Suite, Name", and its arguments. */
 #define NAMES "%.*s, %s"
 #define NAMES_OF(test) (test)->suite_length, (test)->name, (test)->name + (test)->suite_length + 1
 

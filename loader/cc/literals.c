@@ -1,19 +1,25 @@
-#include "literals.h"
+#include "ptx.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "util/util.h"
 
-/* LLVM writes a literal as TYPE NAME "_$_12[5] = {104, 105};", less any zeros at its end. */
+/* LLVM defines a literal as ".global .align 1 .b8 _$_str_$_12[5] = {104, 105};", and leaves out any
+ * zeros at its end. */
 #define TYPE ".global .align 1 .b8 "
 #define NAME "_$_str"
 #define POOL "gputime_literals"
 
+/* Pooling a larger one saves next to nothing, and would spell out all its zeros. */
+enum { MOST_POOLED_BYTES = 16384 };
+
 struct literal {
-  const char *name; /* In its definition. */
-  size_t offset;
-  bool stays; /* Another variable points to it, which cannot be said of part of the pool. */
+  const char *name; /* Points into its definition. */
+  size_t size;
+  const char *bytes; /* What follows the size there. */
+  size_t offset;     /* In the pool. */
+  bool stays;        /* It is left out of the pool. */
 };
 typedef LIST(struct literal) literals;
 
@@ -30,42 +36,52 @@ static struct literal *find(const literals *all, const char *name) {
   return bsearch(&(struct literal){.name = name}, all->at, all->count, sizeof *all->at, by_name);
 }
 
+/* Defines the pool, and gives each literal its offset. */
 static void write_pool(FILE *out, literals *all) {
   size_t offset = 0;
   fputs(TYPE POOL "[] = {", out);
   EACH (literal, *all) {
     if (literal->stays) continue;
     literal->offset = offset;
-    char *at = (char *)literal->name + name_size(literal->name);
-    size_t size = strtoul(at + 1, &at, 10);
-    at += strspn(at, "] =");
-    for (offset += size; size--;)
+    offset += literal->size;
+    char *at = (char *)literal->bytes + strspn(literal->bytes, "] =");
+    for (size_t i = 0; i < literal->size; i++)
       fprintf(out, "%lu,", *at == '{' || *at == ',' ? strtoul(at + 1, &at, 10) : 0);
   }
   fputs("0};\n", out);
 }
 
-void pool_literals(const char *ptx, FILE *out) {
+/* Sorted by name. */
+static literals list_literals(const char *ptx) {
   literals all = {0};
   for (const char *at = ptx; (at = strstr(at, "\n" TYPE NAME));) {
     at += strlen("\n" TYPE);
-    if (at[name_size(at)] == '[') PUSH(all, (struct literal){.name = at});
+    if (at[name_size(at)] != '[') continue;
+    char *bytes;
+    size_t size = strtoul(at + name_size(at) + 1, &bytes, 10);
+    PUSH(all, (struct literal){at, size, bytes, .stays = size > MOST_POOLED_BYTES});
   }
   if (all.count) qsort(all.at, all.count, sizeof *all.at, by_name);
   for (const char *at = ptx; all.count && (at = strstr(at + 1, NAME));) {
     struct literal *literal = find(&all, at);
     const char *line = memrchr(ptx, '\n', (size_t)(at - ptx));
-    /* Instructions are indented; what else names it is an initializer or debug information. */
+    /* Only an instruction, which is indented, can name a place within the pool. Another variable's
+     * initializer and debug information cannot. */
     if (literal && literal->name != at && line && (line[1] != '\t' || line[2] == '.'))
       literal->stays = true;
   }
+  return all;
+}
 
+/* The pool takes the place of the first definition. */
+void pool_literals(const char *ptx, FILE *out) {
+  literals all = list_literals(ptx);
   bool pooled = false;
   for (const char *at = ptx; all.count && (at = strstr(at + 1, NAME));) {
     const struct literal *literal = find(&all, at);
-    if (!literal || literal->stays) continue;
+    if (!literal || literal->stays || at < ptx) continue;
     bool defines = literal->name == at;
-    fwrite(ptx, 1, (size_t)(at - ptx) - (defines ? strlen(TYPE) : 0), out);
+    copy_up_to(&ptx, defines ? at - strlen(TYPE) : at, out);
     if (!pooled) write_pool(out, &all);
     pooled = true;
     if (!defines) fprintf(out, POOL "+%zu", literal->offset);

@@ -1,8 +1,8 @@
-/* ptxas sizes the stack of an image that does not recurse. Any other gets the driver's 1 KiB, and
- * the driver reports an overflow as it does any stray access. So the code must notice first.
+/* ptxas works out how much stack an image needs, unless it recurses or calls alloca. Then the size
+ * is the loader's choice, and the driver would report an overflow as just another stray access.
  *
- * Each kernel notes where the stack must end. A check on each cycle of calls, and after each
- * alloca, tells the host and traps. */
+ * So each kernel starts by noting where the stack ends. A check in each cycle of calls, and after
+ * each alloca, compares the stack pointer with that. On an overflow it tells the host and traps. */
 #include "stack.h"
 
 #include <stdlib.h>
@@ -14,6 +14,7 @@
 
 #define NAME_CHARS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$"
 
+/* The stack grows downwards. Offsets 0 and 8 of a gputime_stack are `overflowed` and `size`. */
 #define NOTE_END                                                                  \
   "\n\t{ .reg .b32 %end, %size; stacksave.u32 %end;"                              \
   " ld.const.u32 %size, [" GPUTIME_STACK_SYMBOL "+8]; sub.s32 %end, %end, %size;" \
@@ -25,12 +26,8 @@
   " @%over ld.const.u64 %flag, [" GPUTIME_STACK_SYMBOL "];"                            \
   " @%over st.volatile.u64 [%flag], 1; @%over membar.sys; @%over trap; }"
 
-/* Room beyond the last check, for saved registers and the calls that lead to no cycle. */
+/* Bytes of stack beyond the checked end, for saved registers and for unchecked functions. */
 enum { LEAST_MARGIN = 4096 };
-
-static const char *find_in(const char *start, const char *end, const char *word) {
-  return memmem(start, (size_t)(end - start), word, strlen(word));
-}
 
 /* The '}' that closes the first '{' from here on, or NULL. Inline assembly has braces too. */
 static const char *closing_brace(const char *at) {
@@ -57,8 +54,9 @@ static void list_functions(struct call_graph *graph, const char *ptx) {
   graph_index(graph);
 }
 
-/* A function that is named in a call is the caller's callee. Named elsewhere, its address is taken,
- * and it is a callee of `pointer`, which stands for every call through one. */
+/* Adds the calls in a stretch of PTX to the graph. `caller` is NULL outside any function. A
+ * function that is named anywhere but in a call has had its address taken, and so becomes a callee
+ * of `pointer`: a made-up function that stands for the target of every indirect call. */
 static void note_names(const struct call_graph *graph, struct function *pointer,
                        struct function *caller, const char *at, const char *end) {
   for (bool in_call = false; at < end; at++) {
@@ -72,7 +70,8 @@ static void note_names(const struct call_graph *graph, struct function *pointer,
   }
 }
 
-/* A frame is used before its check runs, and a kernel's lies above what is measured. */
+/* How much more stack a launch needs than the checks allow. A function takes its frame before its
+ * check runs, and a kernel takes its own before it notes the end, so add the largest of each. */
 static size_t margin_of(const struct call_graph *graph) {
   size_t largest[2] = {0};
   EACH (function, graph->functions) {
@@ -84,13 +83,11 @@ static size_t margin_of(const struct call_graph *graph) {
   return LEAST_MARGIN + largest[0] + largest[1];
 }
 
-static void copy_up_to(const char **from, const char *end, FILE *out) {
-  fwrite(*from, 1, (size_t)(end - *from), out);
-  *from = end;
-}
-
+/* Copies from `*ptx` to the end of the last check that it adds. */
 static void add_checks(const struct call_graph *graph, const char **ptx, FILE *out) {
-  copy_up_to(ptx, strchrnul(strstr(*ptx, "\n.address_size") + 1, '\n'), out);
+  const char *header = strstr(*ptx, "\n.address_size"); /* Variables may come only after it. */
+  if (!header) return;
+  copy_up_to(ptx, strchrnul(header + 1, '\n'), out);
   fprintf(out,
           "\n.visible .const .align 8 .u64 " GPUTIME_STACK_SYMBOL "[3] = {0, 0, %zu};"
           "\n.global .align 4 .b32 gputime_stack_end;",
@@ -99,7 +96,7 @@ static void add_checks(const struct call_graph *graph, const char **ptx, FILE *o
     copy_up_to(ptx, function->body + 1, out);
     fputs(function->is_kernel ? NOTE_END : function->is_on_cycle ? CHECK : "", out);
     for (const char *at; (at = find_in(*ptx, function->end, "\talloca."));) {
-      copy_up_to(ptx, strchr(at, '\n'), out);
+      copy_up_to(ptx, strchrnul(at, '\n'), out);
       fputs(CHECK, out);
     }
   }

@@ -1,15 +1,19 @@
-/* Guards the stack of an image whose use of it has no bound. A GPU does not notice an overflow. */
+/* A GPU does not notice when a thread overflows its stack. These passes add checks to an image
+ * whose use of the stack has no bound that its compiler could work out. */
 #ifndef GPUTIME_STACK_H
 #define GPUTIME_STACK_H
 
 #include <stdbool.h>
-#include <stdio.h>
 
-/* Copies PTX, with checks and a gputime_stack added if it recurses or calls alloca. */
-void guard_nvidia_stack(const char *ptx, FILE *out);
+#include "rewrite.h"
 
-/* Copies the optimized LLVM IR of a whole image, with checks added. Returns whether it needs them:
- * whether it recurses, calls alloca or takes a function's address. */
-bool guard_amd_stack(const char *ir, FILE *out);
+/* Takes the PTX of a whole image. Adds checks and a gputime_stack if it recurses or calls alloca,
+ * and otherwise changes nothing. */
+text_pass guard_nvidia_stack;
+
+/* Each takes the optimized LLVM IR of a whole image. The first tells whether it recurses, calls
+ * alloca or takes a function's address. The second adds the checks. */
+bool amd_stack_is_unbounded(const char *ir);
+text_pass guard_amd_stack;
 
 #endif

@@ -14,6 +14,7 @@ static void add_cpu_link(strings *command) {
       our_file("cpu"));
 }
 
+/* The version of a clang that the user names is unknown, and is taken to be later. */
 static bool is_clang_19(void) {
   return !strcmp(GPUTIME_CLANG_VERSION, "19") && !variable("GPUTIME_CLANG");
 }
@@ -21,11 +22,11 @@ static bool is_clang_19(void) {
 static void add_nvidia_compile(strings *command, const char *name, const strings *options) {
   (void)options;
   ADD(*command, WORD("-march=%s", name));
-  if (is_clang_19()) ADD(*command, "-fno-threadsafe-statics"); /* It crashes on their guards. */
+  if (is_clang_19()) ADD(*command, "-fno-threadsafe-statics"); /* Their guards crash it. */
 }
 
-/* Clang would make relocatable code and link that. Given the whole program, ptxas needs half as
- * many registers, which is what lets a block have 1,024 threads. */
+/* Stops the link at PTX. Clang would assemble that as relocatable code, for which ptxas takes twice
+ * the registers that it does for a whole program: too many for a block of 1,024 threads. */
 static void add_nvidia_link(strings *command) {
   ADD(*command, "-Wl,--lto-emit-asm");
   if (is_clang_19())
@@ -41,7 +42,8 @@ static void add_amd_compile(strings *command, const char *name, const strings *o
   EACH (option, *options) {
     if (!strcmp(*option, "-mcode-object-version=4"))
       die("%s: images need the implicit arguments of version 5 or later; leave it out", *option);
-    /* It must reach the gathered tests, and the library, to which clang 19 does not pass it on. */
+    /* The source that gathers the tests needs it too. So does our library, which is compiled during
+     * the link, and clang 19 does not pass the option on to the linker. */
     if (!strcmp(*option, "-mwavefrontsize64"))
       ADD(*command, *option, "-Wl,-plugin-opt=-mattr=+wavefrontsize64");
   }

@@ -6,19 +6,22 @@
 #include "util/util.h"
 
 struct target {
-  const char *prefix; /* Of its names, such as "sm_" for "sm_90". */
+  const char *prefix; /* What its names start with, such as "sm_". */
   const struct backend *backend;
-  const char *folder;  /* In lib/gputime: its C library, its start-up code and its flags. */
+  const char *folder;  /* The one in lib/gputime with its C library, start-up code and flags. */
   const char *example; /* A name to build for when any will do. */
-  bool links_to_ptx;   /* The link leaves assembly, for ptxas. */
-  /* Each adds to a command line what the named device needs. `options` are the user's. */
+  bool links_to_ptx;   /* Whether the link writes PTX, which ptxas must assemble. */
+  /* Appends the clang flags for the device `name`, to every command. `options` are the user's. Dies
+   * if we cannot build for that device with them. */
   void (*add_compile_flags)(strings *command, const char *name, const strings *options);
+  /* Appends those that only a link needs. */
   void (*add_link_flags)(strings *command);
 };
 
 /* The kind that "cpu", "sm_90" or "gfx942" belongs to. Dies on anything else. */
 const struct target *target_named(const char *name);
 
+/* The kind that a back end runs. Every back end has one. */
 const struct target *target_of_backend(const struct backend *backend);
 
 #endif

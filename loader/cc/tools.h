@@ -2,19 +2,22 @@
 #ifndef GPUTIME_TOOLS_H
 #define GPUTIME_TOOLS_H
 
+/* What run_program() tells the user to do if a compiler is missing. */
 #define CLANG_CURE \
   "install clang " GPUTIME_CLANG_VERSION " or later, or set GPUTIME_CLANG to its path"
 #define CUDA_CURE "install the CUDA toolkit, and put it on PATH or in CUDA_HOME"
 
-/* A path within this installation's lib/gputime. */
+/* The path of a file in this installation's lib/gputime. No path here needs freeing. */
 const char *our_file(const char *name);
 
+/* $GPUTIME_CLANG, or else the clang that was found when gputime was built. */
 const char *clang(void);
 
-/* A program that came with that clang, such as llvm-nm. */
+/* A program in the same folder as that clang, such as llvm-nm. */
 const char *llvm_tool(const char *name);
 
-/* On PATH, or else where the toolkit is usually installed. */
+/* A program of the CUDA toolkit: on PATH, or else in $CUDA_HOME or /usr/local/cuda. If it is in
+ * none, this gives `name`, and running that reports the error. */
 const char *cuda_tool(const char *name);
 
 #endif

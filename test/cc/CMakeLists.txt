@@ -1,0 +1,15 @@
+shell_tests(link_test.sh)
+
+# The fuzzer always compiles. With AddressSanitizer, a short seeded run of it is a test.
+add_library(passes_fuzzer OBJECT passes_fuzz.c)
+target_link_libraries(passes_fuzzer PUBLIC gputime_loader)
+if(GPUTIME_SANITIZE MATCHES address)
+  set(passes amd_stack.c call_graph.c calls.c literals.c nvidia_stack.c ptx.c rewrite.c)
+  list(TRANSFORM passes PREPEND ${PROJECT_SOURCE_DIR}/loader/cc/)
+  file(GLOB seeds fixtures/*)
+  list(JOIN seeds , seeds)
+  add_executable(passes_fuzz ${passes})
+  target_compile_options(passes_fuzz PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(passes_fuzz PRIVATE passes_fuzzer -fsanitize=fuzzer)
+  add_test(NAME passes_fuzz COMMAND passes_fuzz -seed=1 -runs=4000 -seed_inputs=${seeds})
+endif()

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# What `gputime cc` does after its compiler has run.
+
+has_symbol() { readelf -Ws "$1" | grep -q " $2\$"; }
+recursion='int depth(int n) { return n ? 7 / depth(n - 1) : 1; }'
+
+test_a_guarded_amd_image_keeps_the_options_of_its_link() {
+  echo "$recursion int other(int); int main(int argc, char **) { return depth(other(argc)); }" >a.c
+  echo '__attribute__((visibility("protected"))) int other(int n) { return n; }' >other.c
+  echo '__attribute__((visibility("protected"))) int asked_for = 1;' >asked.c
+  expect 0 gputime cc --target gfx90a -c a.c other.c asked.c
+  ar rcs libother.a other.o && ar rcs libasked.a asked.o
+  expect 0 gputime cc --target gfx90a -o image -Wl,a.o,--whole-archive libother.a -Xlinker --no-whole-archive \
+    -L. -lasked -u asked_for -Xlinker --defsym -Xlinker alias=asked_for -Wl,-soname,named,--dependency-file=image.d
+  for symbol in __gputime_stack asked_for alias; do has_symbol image $symbol || fail "it lacks $symbol"; done
+  expect 0 readelf -d image
+  says 'soname: \[named\]'
+  grep -q libother.a image.d || fail "the dependencies are not those of the first link"
+}
+
+test_a_cuda_test_that_recurses_gets_a_guarded_stack() {
+  command -v nvcc >/dev/null || skip "there is no nvcc"
+  printf '#include <gputime/test.h>\n__device__ %s\nTEST(A, B) { EXPECT_EQ(CALL(threadIdx.x), 7); }\n' "$recursion" >a.cu
+  expect 0 gputime cc --target sm_90 -DCALL=depth -o image a.cu
+  has_symbol image __gputime_stack || fail "it has no guard"
+  expect 0 gputime cc --target sm_90 -DCALL= -G -o image a.cu
+  ! has_symbol image __gputime_stack || fail "it has a guard that it does not need"
+}
+
+# Only the loader can run it; a shell would get a segmentation fault.
+test_an_image_is_not_executable() {
+  echo 'int main(void) {}' >a.c
+  expect 0 gputime cc --target cpu -o image a.c
+  [[ ! -x image ]] || fail "it is executable"
+}
