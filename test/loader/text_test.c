@@ -1,7 +1,7 @@
 /* Durations and filters, as people write them. */
 #include "check.h"
 
-#include "supervisor/plan.h"
+#include "supervisor/filter.h"
 #include "util/duration.h"
 
 CASE(durations_take_the_largest_unit_that_fits) {
@@ -34,15 +34,20 @@ CASE(durations_need_a_unit) {
   for (size_t i = 0; i < COUNT_OF(BAD); i++) CHECK(!parse_duration(BAD[i], &ns), "%s", BAD[i]);
 }
 
+static bool selects(const char *text) {
+  struct filter filter = filter_parse(text);
+  bool matches = filter_matches(&filter, "Suite.Name");
+  filter_free(&filter);
+  return matches;
+}
+
 CASE(filters_follow_googletest) {
   static const char *const YES[] = {"*",    "Suite.Name", "S*e.N?me", "X.*:Suite.*",
                                     "-X.*", "*-X.*:Y.*",  "**a**e",   "*.*-"};
   static const char *const NO[] = {"",   "Suite",          "suite.name",  "Suite.Name?",
                                    "-*", "Suite.*-*.Name", "*-X:Suite.*", ":"};
-  for (size_t i = 0; i < COUNT_OF(YES); i++)
-    CHECK(filter_matches(YES[i], "Suite.Name"), "%s", YES[i]);
-  for (size_t i = 0; i < COUNT_OF(NO); i++)
-    CHECK(!filter_matches(NO[i], "Suite.Name"), "%s", NO[i]);
+  for (size_t i = 0; i < COUNT_OF(YES); i++) CHECK(selects(YES[i]), "%s", YES[i]);
+  for (size_t i = 0; i < COUNT_OF(NO); i++) CHECK(!selects(NO[i]), "%s", NO[i]);
 }
 
 int main(void) {
