@@ -1,4 +1,6 @@
 /* Durations and filters, as people write them. */
+#include <gputime/detail/base.h>
+
 #include "check.h"
 
 #include "supervisor/filter.h"
