@@ -27,6 +27,20 @@ test_a_cuda_test_that_recurses_gets_a_guarded_stack() {
   ! has_symbol image __gputime_stack || fail "it has a guard that it does not need"
 }
 
+# Tests take the harness's functions' addresses once __COUNTER__ is large; see <gputime/test.h>.
+test_the_late_tests_of_a_large_file_build_and_need_no_guard() {
+  command -v ptxas >/dev/null || skip "there is no ptxas"
+  {
+    echo '#include <gputime/test.h>'
+    printf 'static_assert(__COUNTER__ >= 0);\n%.0s' {1..2000}
+    echo 'static volatile int x; TEST(A, B) { EXPECT_NEAR(x, 0.5, 1); }'
+  } | tee a.c >a.cpp
+  for source in a.c a.cpp; do
+    expect 0 gputime cc --target sm_90 -Wall -Werror -o image $source
+    ! has_symbol image __gputime_stack || fail "it has a guard that it does not need"
+  done
+}
+
 # Only the loader can run it; a shell would get a segmentation fault.
 test_an_image_is_not_executable() {
   echo 'int main(void) {}' >a.c

@@ -147,6 +147,25 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
  * kernels are slow to load, so `gputime cc` gathers many such tests into each, in a source that it
  * writes for the link. <gputime/abi/test.h> explains the three symbols. */
 #ifdef GPUTIME_GATHER_TESTS
+/* For each call to a static function, LLVM's NVPTX back end searches all that function's uses for
+ * one that takes its address. That takes quadratic time, so in a file of very many tests the later
+ * ones each add such a use, which writes no PTX. Smaller files keep the optimizations that it bars.
+ */
+#ifdef __NVPTX__
+// clang-format off
+#define GPUTIME_KEEP_COMPILING_LINEAR()                                                     \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") \
+  if (__COUNTER__ > 1500)                                                                   \
+  _Pragma("clang diagnostic pop")                                                           \
+    __asm__ volatile("" : : "i"(gputime_test_finish), "i"(gputime_open_failure),            \
+                     "i"(gputime_put_piece), "i"(gputime_send_failure),                     \
+                     "i"(gputime_sign_of_excess), "i"(gputime_exactly_near),                \
+                     "i"(gputime_same_string))
+// clang-format on
+#else
+#define GPUTIME_KEEP_COMPILING_LINEAR()
+#endif
+
 #define GPUTIME_DEFINE(suite, name, timed, ...)                                               \
   GPUTIME_PLAIN_DECLARATION __attribute__((__weak__))                                         \
   const char gputime_place$##suite##$##name __asm__(GPUTIME_PLACE_PREFIX #suite               \
@@ -155,6 +174,7 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
       &gputime_place$##suite##$##name;                                                        \
   GPUTIME_PLAIN __attribute__((__always_inline__)) bool gputime_test$##suite##$##name(        \
       uint32_t gputime_index) {                                                               \
+    GPUTIME_KEEP_COMPILING_LINEAR();                                                          \
     timed                                                                                     \
   }
 
