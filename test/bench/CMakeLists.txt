@@ -1,5 +1,5 @@
 file(GLOB scripts CONFIGURE_DEPENDS *.sh)
-kit(test/bench run many common.bash embedding.bash ${scripts})
+kit(test/bench run many varied common.bash embedding.bash ${scripts})
 
 # bench_program(NAME SOURCE): a host program in the kit, which may call any part of the loader.
 function(bench_program name source)
