@@ -209,9 +209,11 @@ enum { gputime_pointer_class = __builtin_classify_type("") };
       bool: x,                     \
       default: gputime_operand_of( \
                GPUTIME_IF_POINTER(x, (void *)(uintptr_t)GPUTIME_IF_POINTER(x, x, 0), x)))
+/* NOLINTBEGIN(bugprone-suspicious-string-compare): it objects to a strcmp() beside that comma. */
 #define GPUTIME_EVALUATE(name, x)                                \
   __extension__ const __auto_type name##_given = ((void)0, (x)); \
   GPUTIME_LET_OPERAND(name, GPUTIME_C_OPERAND(name##_given))
+/* NOLINTEND(bugprone-suspicious-string-compare) */
 
 #define gputime_value_of(x)                              \
   ({                                                     \
