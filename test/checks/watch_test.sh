@@ -44,6 +44,22 @@ device_catch2_hears_of_failures_in_kernels() {
   says '^test cases: 4 \| 2 passed \| 2 failed' "watched.cu:$(line_of ASSERT_LE): FAILED" 'in the other file'
 }
 
+# These tests have no checks but those in their kernels.
+test_kernels_that_find_no_gpu_pass_no_test() {
+  command -v nvcc >/dev/null || skip "there is no nvcc"
+  export CUDA_VISIBLE_DEVICES=
+  expect 0 "${nvcc[@]}" -c -DKERNELS "$watched" -o other.o
+  expect 0 "${nvcc[@]}" "$watched" other.o "${library[@]}" -lgtest_main -lgtest
+  expect 0 ./a.out
+  says 'PASSED  \] 0 tests' 'SKIPPED \] 9 tests' '^There is no GPU'
+
+  # A driver that is too old for the program is a fault, and no reason to skip.
+  echo 'int cuDriverGetVersion(int *version) { return *version = 9000, 0; }' >old.c
+  expect 0 gcc -shared -fPIC -o libcuda.so.1 old.c
+  LD_LIBRARY_PATH=.:$LD_LIBRARY_PATH expect 1 ./a.out
+  says 'PASSED  \] 0 tests' 'FAILED  \] 9 tests' "^No kernel's checks can be seen: .* error 35"
+}
+
 device_nvrtc_kernels_are_watched() {
   [[ $DEVICE != hsa ]] || skip "this is for NVRTC"
   find_cuda || skip "there is no nvcc"

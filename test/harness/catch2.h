@@ -12,6 +12,7 @@
 #define GPUTIME_CATCH_NAME
 #else
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/catch_version_macros.hpp>
 #include <catch2/reporters/catch_reporter_event_listener.hpp>
 #include <catch2/reporters/catch_reporter_registrars.hpp>
 #define GPUTIME_CATCH_LISTENER ::Catch::EventListenerBase
@@ -27,23 +28,43 @@ struct Catch2Failures : Adapter<Catch2Failures>, GPUTIME_CATCH_LISTENER {
   typedef GPUTIME_CATCH_LISTENER Listener;
   using Listener::Listener;
 
-  static void fail(const char *file, uint32_t line, const std::string &text) {
+  static inline ::Catch::Counts
+      reported; /* What has been reported for the section that is ending. */
+
+  static void report(::Catch::ResultWas::OfType result, const char *file, uint32_t line,
+                     std::string text) {
     static std::set<std::string> files; /* Catch2 keeps the pointer. */
     ::Catch::AssertionHandler handler("GPUTIME_EXPECT", {files.insert(file).first->c_str(), line},
                                       {}, ::Catch::ResultDisposition::ContinueOnFailure);
-    handler.handleMessage(::Catch::ResultWas::ExplicitFailure, std::string(text));
+    handler.handleMessage(result, std::move(text));
     try {
       handler.complete();
-    } catch (const ::Catch::TestFailureException
-                 &) { /* Thrown under --abort, to end a test that is over. */
+    } catch (...) { /* Thrown for a skip, or under --abort, to end a test that is over anyway. */
     }
+  }
+
+  static void fail(const char *file, uint32_t line, const std::string &text) {
+    reported.failed++;
+    report(::Catch::ResultWas::ExplicitFailure, file, line, text);
+  }
+
+  /* Before 3.3, Catch2 cannot skip a test. */
+  static void skip(const char *text) {
+#if defined(CATCH_VERSION_MAJOR) && CATCH_VERSION_MAJOR * 100 + CATCH_VERSION_MINOR >= 303
+    reported.skipped++;
+    report(::Catch::ResultWas::ExplicitSkip, __FILE__, __LINE__, text);
+#else
+    fail(__FILE__, __LINE__, text);
+#endif
   }
 
   void sectionStarting(const ::Catch::SectionInfo &) override { start(); }
   /* Catch2 has already counted the section's assertions. Add ours, since the reporters get these
    * counts next, and JUnit's leaves out a section that has none. */
   void sectionEnded(const ::Catch::SectionStats &stats) override {
-    const_cast<::Catch::SectionStats &>(stats).assertions.failed += finish();
+    reported = {};
+    finish();
+    const_cast<::Catch::SectionStats &>(stats).assertions += reported;
     start();
   }
   void testRunEnded(const ::Catch::TestRunStats &) override { stop(); }

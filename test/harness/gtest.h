@@ -15,6 +15,11 @@ struct GoogletestFailures : Adapter<GoogletestFailures>, ::testing::EmptyTestEve
     ADD_FAILURE_AT(file, (int)line) << text;
   }
 
+  static void skip(const char *text) {
+    if (::testing::Test::IsSkipped() || ::testing::Test::HasFailure()) return;
+    GTEST_SKIP() << text;
+  }
+
   void OnEnvironmentsSetUpStart(const ::testing::UnitTest &) override { start(); }
   void OnTestStart(const ::testing::TestInfo &) override { start(); }
   void OnTestEnd(const ::testing::TestInfo &) override { finish(), start(); }

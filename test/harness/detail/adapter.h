@@ -12,8 +12,8 @@
 
 namespace gputime {
 
-/* Framework::fail(file, line, text) fails the running test. Each test has a new watch, since the
- * one before may have reset the device. */
+/* Framework::fail(file, line, text) fails the running test, and Framework::skip(text) skips it.
+ * Each test has a new watch, since the one before may have reset the device. */
 template <class Framework> struct Adapter {
   static inline gputime_watch *watch; /* Null between tests, or if it could not be made. */
   static inline bool had_watch;       /* Whether any test has had one. */
@@ -25,12 +25,11 @@ template <class Framework> struct Adapter {
     had_watch |= watch != nullptr;
   }
 
-  /* Whether there is no watch only because there is no GPU, in which case tests of host code may
-   * still pass. CUDA and HIP number these errors alike: a stub library, no driver or an old one, no
-   * device, and no device 0. */
+  /* Whether there is no watch only because there is no GPU. CUDA and HIP number these errors alike:
+   * a stub library, no device, and no device 0. */
   static bool has_no_gpu() {
     int code = error.vendor_code;
-    return !had_watch && (code == 34 || code == 35 || code == 100 || code == 101);
+    return !had_watch && (code == 34 || code == 100 || code == 101);
   }
 
   static void stop() {
@@ -39,15 +38,18 @@ template <class Framework> struct Adapter {
   }
 
   /* Waits for the device, fails the running test for each check that failed there, and stops
-   * watching. Returns how many failures it reported. */
-  static uint64_t finish() {
-    if (!watch && has_no_gpu()) return 0;
+   * watching. */
+  static void finish() {
+    /* With no GPU every call of the runtime fails alike, so nothing shows whether this test tried
+     * to launch a kernel. Its only checks may have been there. */
+    if (!watch && has_no_gpu())
+      return Framework::skip("There is no GPU, so any checks in this test's kernels have not run");
     if (!watch) {
       Framework::fail(__FILE__, __LINE__,
                       had_watch ? "The device is lost, as after an earlier test's trap, so no "
                                   "kernel of this test has run"
                                 : std::string("No kernel's checks can be seen: ") + error.message);
-      return 1;
+      return;
     }
     struct Last {
       std::string file;
@@ -66,7 +68,6 @@ template <class Framework> struct Adapter {
                       std::to_string(count - last.shown) + " more checks failed on the device");
     if (!ok) Framework::fail(last.file.c_str(), last.line, error.message);
     stop();
-    return last.shown + (count > last.shown) + !ok;
   }
 };
 

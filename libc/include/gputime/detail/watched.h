@@ -54,6 +54,7 @@ struct gputime_own_runtime {
     gputime_bad_value = 1,
     gputime_bad_shape = 9,
     gputime_bad_kernel = 98,
+    gputime_no_device = 100,
     gputime_no_code = 209,
     gputime_no_resources = 701
   };
@@ -69,6 +70,9 @@ struct gputime_own_runtime {
   }
 
   static int pin(const void *, void *memory, size_t size, void **on_device) {
+    /* CUDA gives one error for an old driver and for none, and only the first is a fault. */
+    int version;
+    if (!GPUTIME_API(DriverGetVersion)(&version) && !version) return gputime_no_device;
     unread_launch_error(); /* Drops one from before the watch began. */
     return result(GPUTIME_API(HostRegister)(memory, size, GPUTIME_API(HostRegisterMapped))
                       ?: GPUTIME_API(HostGetDevicePointer)(on_device, memory, 0));
