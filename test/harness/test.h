@@ -157,7 +157,7 @@ GPUTIME_INLINE bool gputime_end_test(uint64_t id, gputime_stamp start, gputime_s
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") \
   if (__COUNTER__ > 1500)                                                                   \
   _Pragma("clang diagnostic pop")                                                           \
-    __asm__ volatile("" : : "i"(gputime_test_finish), "i"(gputime_open_failure),            \
+    __asm__ volatile("" : : "i"(gputime_test_finish), "i"(gputime_report_failure),          \
                      "i"(gputime_put_piece), "i"(gputime_send_failure),                     \
                      "i"(gputime_sign_of_excess), "i"(gputime_exactly_near),                \
                      "i"(gputime_same_string))

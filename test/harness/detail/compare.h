@@ -118,9 +118,8 @@ GPUTIME_HELPER bool gputime_is_ordinary(gputime_value x, double *real) {
   return size < 1ULL << 52 && !gputime_is_wide(x);
 }
 
-/* The next three tell whether a and b stand in one of the `orders`, which are those of
- * one of the six comparisons. This one takes bools, pointers
- * and integers of up to 64 bits. */
+/* The next three tell whether a and b stand in one of the `orders`, which are those of one of the
+ * six comparisons. This one takes bools, pointers and integers of up to 64 bits. */
 GPUTIME_HELPER bool gputime_integers_in_order(GPUTIME_PARAMETERS(a), GPUTIME_PARAMETERS(b),
                                               unsigned orders) {
   (void)a_high, (void)b_high;

@@ -51,7 +51,7 @@ GPUTIME_STAND_IN int gputime_vprintf(const char *format, uintptr_t arguments) {
  * might do so before another thread had sent its letter. */
 GPUTIME_STAND_IN void gputime___assertfail(const char *condition, const char *file, uint32_t line,
                                            const char *, size_t) {
-  uint32_t at = gputime_open_failure(GPUTIME_CHECK_FAIL + GPUTIME_FATAL, line, file, "", 0, 0);
+  uint32_t at = gputime_report_failure(GPUTIME_CHECK_FAIL + GPUTIME_FATAL, line, file, "", 0, 0);
   at = gputime_put_text(gputime_put_text(gputime_put_text(at, "assert("), condition), ")");
   gputime_send_failure(at);
   gputime_arch_end_thread();

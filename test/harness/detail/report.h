@@ -142,10 +142,10 @@ GPUTIME_INLINE uint32_t gputime_send_unless_message(uint32_t what, uint32_t at) 
 /* Counts a failure, starts its letter and returns `at`. `what` is the sum of a gputime_check, any
  * flags, and the GPUTIME_KINDS of the values `a` and `b`, which are left out if they have none.
  * `source` has the operands as the user wrote them. */
-GPUTIME_RARE uint32_t gputime_open_failure(uint32_t what, uint32_t line, const char *file,
-                                           const char *source, uint64_t a, uint64_t b) {
-#if !GPUTIME_IS_ANSWERED /* Under the runner assert() calls this, so nvcc -G would see recursion. \
-                          */
+GPUTIME_RARE uint32_t gputime_report_failure(uint32_t what, uint32_t line, const char *file,
+                                             const char *source, uint64_t a, uint64_t b) {
+  /* Under the runner assert() calls this function, so there nvcc -G would see a recursion. */
+#if !GPUTIME_IS_ANSWERED
   if (!gputime_failure_slots()) gputime_fail_unwatched(file, line);
 #endif
   uint32_t slot = gputime_count_failure(what & 0xff);
@@ -167,14 +167,14 @@ GPUTIME_RARE uint32_t gputime_open_failure(uint32_t what, uint32_t line, const c
   return gputime_send_unless_message(what, at);
 }
 
-/* Each does as gputime_open_failure() does, with the values that one family of checks shows. */
+/* Each does as gputime_report_failure() does, with the values that one family of checks shows. */
 GPUTIME_HELPER uint32_t gputime_report_two(uint32_t what, uint32_t line, const char *file,
                                            const char *source, GPUTIME_PARAMETERS(a),
                                            GPUTIME_PARAMETERS(b)) {
   if (a_kind < GPUTIME_KIND_WIDE_SIGNED && b_kind < GPUTIME_KIND_WIDE_SIGNED)
-    return gputime_open_failure(what + GPUTIME_KINDS(a_kind, b_kind), line, file, source, a_bits,
-                                b_bits);
-  uint32_t at = gputime_open_failure(what & ~GPUTIME_NO_MESSAGE, line, file, source, 0, 0);
+    return gputime_report_failure(what + GPUTIME_KINDS(a_kind, b_kind), line, file, source, a_bits,
+                                  b_bits);
+  uint32_t at = gputime_report_failure(what & ~GPUTIME_NO_MESSAGE, line, file, source, 0, 0);
   at = gputime_put(gputime_put(at, GPUTIME_VALUE(a)), GPUTIME_VALUE(b));
   return gputime_send_unless_message(what, at);
 }

@@ -168,7 +168,7 @@ gputime_put_text_formatted(uint32_t at, const char *format, ...) {
 #define GPUTIME_CHECK_GT_ORDERS GPUTIME_ABOVE
 #define GPUTIME_CHECK_GE_ORDERS (GPUTIME_ABOVE | GPUTIME_SAME)
 
-/* The first four arguments of gputime_open_failure() and its like. The message is passed only to
+/* The first four arguments of gputime_report_failure() and its like. The message is passed only to
  * tell whether there is one. */
 #define GPUTIME_SITE(form, check, source, ...) \
   (unsigned)check + form##_FLAG + GPUTIME_MESSAGE_FLAG(__VA_ARGS__), __LINE__, __FILE__, source
@@ -221,8 +221,8 @@ gputime_put_text_formatted(uint32_t at, const char *format, ...) {
   GPUTIME_BEGIN_CHECK                                                                            \
   GPUTIME_LET(const bool gputime_a = (bool)(x))                                                  \
   GPUTIME_END_CHECK(form, gputime_a == (check == GPUTIME_CHECK_TRUE),                            \
-      gputime_open_failure(GPUTIME_KINDS(GPUTIME_KIND_BOOL, GPUTIME_KIND_NONE) +                 \
-                           GPUTIME_SITE(form, check, source, __VA_ARGS__), gputime_a, 0),        \
+      gputime_report_failure(GPUTIME_KINDS(GPUTIME_KIND_BOOL, GPUTIME_KIND_NONE) +               \
+                             GPUTIME_SITE(form, check, source, __VA_ARGS__), gputime_a, 0),      \
       __VA_ARGS__)
 
 #define GPUTIME_STRINGS(form, check, fold_case, source, a, b, ...)                         \
@@ -230,17 +230,17 @@ gputime_put_text_formatted(uint32_t at, const char *format, ...) {
   GPUTIME_LET(const char *const gputime_a = (a), *const gputime_b = (b))                   \
   GPUTIME_END_CHECK(form,                                                                  \
       gputime_same_string(gputime_a, gputime_b, fold_case) == (check == GPUTIME_CHECK_EQ), \
-      gputime_open_failure(GPUTIME_KINDS(GPUTIME_KIND_STRING, GPUTIME_KIND_STRING) +       \
-                           GPUTIME_SITE(form, check, source, __VA_ARGS__),                 \
-                           (gputime_pointer_operand)gputime_a,                             \
-                           (gputime_pointer_operand)gputime_b),                            \
+      gputime_report_failure(GPUTIME_KINDS(GPUTIME_KIND_STRING, GPUTIME_KIND_STRING) +     \
+                             GPUTIME_SITE(form, check, source, __VA_ARGS__),               \
+                             (gputime_pointer_operand)gputime_a,                           \
+                             (gputime_pointer_operand)gputime_b),                          \
       __VA_ARGS__)
 
 /* FAIL, ADD_FAILURE and GTEST_SKIP, which never hold. */
-#define GPUTIME_SAY(form, check, ...)                                         \
-  GPUTIME_BEGIN_CHECK                                                         \
-  GPUTIME_END_CHECK(form, gputime_never(),                                    \
-      gputime_open_failure(GPUTIME_SITE(form, check, "", __VA_ARGS__), 0, 0), \
+#define GPUTIME_SAY(form, check, ...)                                           \
+  GPUTIME_BEGIN_CHECK                                                           \
+  GPUTIME_END_CHECK(form, gputime_never(),                                      \
+      gputime_report_failure(GPUTIME_SITE(form, check, "", __VA_ARGS__), 0, 0), \
       __VA_ARGS__)
 // clang-format on
 
