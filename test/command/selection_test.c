@@ -48,6 +48,7 @@ CASE(a_gpu_has_one_name_under_any_variables) {
       {{&hsa_backend, 0}, {"5,6", "GPU-ab", ""}, "hsa:GPU-ab"},
   };
   for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+    if (!CASES[i].choice.backend->visible_variable) skip(); /* This build lacks that back end. */
     for (size_t k = 0; k < COUNT_OF(VARIABLES); k++) setenv(VARIABLES[k], CASES[i].values[k], true);
     char *name = machine_wide_name(&CASES[i].choice);
     assert_string_equal(name, CASES[i].name);
