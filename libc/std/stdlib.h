@@ -11,7 +11,8 @@
 #define EXIT_FAILURE 1
 #define RAND_MAX 2147483647
 
-#define alloca(size) __builtin_alloca(size)
+/* For a smaller alignment than these 128 bits, clang 19 writes PTX that ptxas refuses. */
+#define alloca(size) __builtin_alloca_with_align(size, 128)
 
 __BEGIN_DECLS
 /* Each ends the whole program, whichever thread calls it. */

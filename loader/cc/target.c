@@ -29,8 +29,11 @@ static void add_nvidia_compile(strings *command, const char *name, const strings
  * the registers that it does for a whole program: too many for a block of 1,024 threads. */
 static void add_nvidia_link(strings *command) {
   ADD(*command, "-Wl,--lto-emit-asm");
-  if (is_clang_19())
-    ADD(*command, "-Wl,-mllvm,--nvptx-lower-global-ctor-dtor"); /* Later versions do so unasked. */
+  if (!is_clang_19()) return;
+  ADD(*command, "-Wl,-mllvm,--nvptx-lower-global-ctor-dtor"); /* Later versions do so unasked. */
+  /* Below this level it leaves our call of main() with three arguments, and ptxas refuses that if
+   * main() takes fewer. Sources that were compiled with -O0 still stay unoptimized. */
+  ADD(*command, "-O2");
 }
 
 static void add_amd_compile(strings *command, const char *name, const strings *options) {

@@ -73,22 +73,30 @@ only_what_may_overflow_is_guarded() {
   same "$(guarded "$1" 'F f(int n) { return n ? 7 / f(n - 1) : 1; }' -O0 -g)" yes
   same "$(guarded "$1" 'F f(int); F g(int n) { return 7 / f(n); } F f(int n) { return n ? 5 / g(n - 1) : 1; }')" yes
   same "$(guarded "$1" 'F f(int); int (*volatile p)(int) = f; F f(int n) { return n ? 7 / p(n - 1) : 1; }')" yes
-  same "$(guarded "$1" 'F f(int n) { volatile char *a = alloca(n); return a[n / 2] = 1; }')" yes
+  same "$(guarded "$1" 'F f(int n) { return n ? 7 / f(n - 1) : 1; }' -O1)" yes
 }
+
+uses_alloca='F f(int n) { volatile char *a = alloca(n); return a[n / 2] = 1; }'
 
 test_only_an_nvidia_image_that_may_overflow_is_guarded() {
   command -v ptxas >/dev/null || skip "there is no ptxas"
   only_what_may_overflow_is_guarded sm_90
+  same "$(guarded sm_90 "$uses_alloca")" yes
   same "$(guarded sm_90 'F g(int n) { return n; } int (*volatile p)(int) = g; F f(int n) { return p(n) + 1; }')" no
   same "$(guarded sm_90 'F f(int n) { __asm__("\n{\n}\n"); return n ? 7 / f(n - 1) : 1; }')" yes
 }
 
 test_only_an_amd_image_that_may_overflow_is_guarded() {
   only_what_may_overflow_is_guarded gfx90a
-  same "$(guarded gfx90a 'F f(int n) { volatile struct { int i; long l; } a[n][3]; return a[n / 2][1].i = 1; }')" yes
   # The second link must keep what the first did to names.
   same "$(guarded gfx90a 'int __real_rand(void); int __wrap_rand(void) { return __real_rand() + 1; }
     F f(int n) { return n ? rand() / f(n - 1) : 1; }' -Wl,--wrap=rand)" yes
+}
+
+test_an_amd_image_whose_frames_grow_is_guarded() {
+  [[ $(gputime cc --target gfx90a --version) != *'clang version 19'* ]] || skip "clang 19 has no alloca there"
+  same "$(guarded gfx90a "$uses_alloca")" yes
+  same "$(guarded gfx90a 'F f(int n) { volatile struct { int i; long l; } a[n][3]; return a[n / 2][1].i = 1; }')" yes
 }
 
 device_cxx_builds_and_destroys_objects() {

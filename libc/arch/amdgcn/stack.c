@@ -1,5 +1,5 @@
 /* The overflow checks that `gputime cc` adds to an AMD image whose need for stack cannot be worked
- * out. */
+ * out. They are marked as used because at -O0 LLVM 19 crashes on a function that nothing calls. */
 #include <gputime/abi/launch.h>
 #include <gputime/detail/arch.h>
 
@@ -22,14 +22,14 @@ GPUTIME_INLINE void check(ON_STACK char *start, uint64_t size) {
 }
 
 /* Checks an alloca. Its size is passed as a pointer, by its offset from null. */
-[[gnu::noinline]] void __gputime_check_alloca(ON_STACK char *start, const char *size) {
+[[gnu::noinline, gnu::used]] void __gputime_check_alloca(ON_STACK char *start, const char *size) {
   check(start, (uint64_t)size);
 }
 
 /* Checks the caller's frame. A function saves registers on the stack before it can call this, so
  * this also checks for a margin in which the next one can do so. The margin is a local array so
  * that the compiler counts it too, wherever it sizes a stack itself. */
-[[gnu::noinline]] void __gputime_check_frame(void) {
+[[gnu::noinline, gnu::used]] void __gputime_check_frame(void) {
   char margin[1024];
   ON_STACK char *start = (ON_STACK char *)margin;
   __asm__ volatile("" : "+v"(start));
