@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What `gputime cc` does after its compiler has run.
 
-has_symbol() { readelf -Ws "$1" | grep -q " $2\$"; }
+has_symbol() { grep -q " $2\$" <(readelf -Ws "$1"); }
 recursion='int depth(int n) { return n ? 7 / depth(n - 1) : 1; }'
 
 test_a_guarded_amd_image_keeps_the_options_of_its_link() {

@@ -152,7 +152,7 @@ test_reports_are_well_formed() {
   expect 1 gputime test $'<&"\xff' --gtest_output=xml:new/r.xml
   same "$(xmllint --xpath 'concat(/testsuites/@tests, " ", count(//testcase[failure]), " ", count(//skipped), " ", //testcase/@status)' new/r.xml)" '9 4 1 run'
   same "$(xmllint --xpath '//testcase[@name="Sleeps"]/@time >= 0.02' new/r.xml)" true
-  xmllint --xpath 'string(//failure[6])' new/r.xml | grep -qF ']]>&\"\xFF\x01é' || fail "the message was changed"
+  grep -qF ']]>&\"\xFF\x01é' <(xmllint --xpath 'string(//failure[6])' new/r.xml) || fail "the message was changed"
   GTEST_OUTPUT=json:folder/ expect 1 gputime test "$verdicts"
   same "$(jq -c '[.tests, .failures, .testsuites[1].testsuite[0].classname]' folder/verdicts.json)" '[9,4,"Fail"]'
 }

@@ -30,7 +30,7 @@ test_links_lead_somewhere() {
     while IFS='#' read -r file heading; do
       target=${page%/*}/${file:-${page##*/}}
       [[ -e $target ]] || fail "$page links to $file"
-      [[ -z $heading ]] || sed -n 's/^#* //p' "$target" | tr -d '`,.' | tr 'A-Z ' 'a-z-' | grep -qx -- "$heading" ||
+      [[ -z $heading ]] || grep -qx -- "$heading" <(sed -n 's/^#* //p' "$target" | tr -d '`,.' | tr 'A-Z ' 'a-z-') ||
         fail "$page links to $file#$heading"
     done < <(grep -oP '\]\(\K(?!https?:)[^)]+' "$page")
   done
