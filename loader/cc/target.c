@@ -42,6 +42,11 @@ static void add_amd_compile(strings *command, const char *name, const strings *o
   /* Code object version 5 loads from ROCm 5.2 on, but has no generic targets. */
   ADD(*command, WORD("-mcpu=%s", name),
       strstr(name, "generic") ? "-mcode-object-version=6" : "-mcode-object-version=5");
+  /* With its default way to address the stack, clang 19 can overwrite a comparison's result before
+   * the branch on it. This is the other way, which gfx8 lacks. Our library needs it too. */
+  if (is_clang_19())
+    ADD(*command, "-Xclang", "-target-feature", "-Xclang", "+enable-flat-scratch",
+        "-Wl,-plugin-opt=-mattr=+enable-flat-scratch");
   EACH (option, *options) {
     if (!strcmp(*option, "-mcode-object-version=4"))
       die("%s: images need the implicit arguments of version 5 or later; leave it out", *option);

@@ -74,6 +74,17 @@ test_the_probe_waits_for_none_of_its_stores() {
   done
 }
 
+# The shift overwrites the result of the last comparison, which clang 19 may still need.
+test_clang_19_never_shifts_the_frame_pointer() {
+  [[ $(tool clang --version) == *'clang version 19'* ]] || skip "this is for clang 19"
+  for gpu in gfx900 gfx90a gfx1030; do
+    expect 0 gputime cc --target $gpu -o reads "$SOURCES/test/hsa/fixtures/address.c"
+    code choose
+    says 's_mov_b32 s33, s32'
+    never_says 's_lshr_b32 s[0-9]+, s33'
+  done
+}
+
 test_refuses_what_cannot_work() {
   refuses 'gfx700 has no steady counter' gputime cc --target gfx700 -o reads "$SOURCES/test/hsa/reads.c"
   refuses 'version=4: images need' gputime cc --target gfx90a -mcode-object-version=4 -o reads "$SOURCES/test/hsa/reads.c"
