@@ -7,6 +7,12 @@
 #include <errno.h>
 #include <stdio.h>
 
+#if defined(__NVPTX__) && __clang_major__ < 20 /* It has no standard fence there. */
+#define FENCE() __nvvm_membar_gl()
+#else
+#define FENCE() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#endif
+
 enum { GMTIME, TIMEGM, LOCALTIME, MKTIME, STRFTIME, STRPTIME, CTIME, KINDS };
 
 static uint64_t mix(uint64_t digest, int64_t value) {
@@ -66,10 +72,10 @@ int main(int argc, char **argv) {
     uint64_t digests[KINDS];
     digest_case(index, digests);
     for (int i = 0; i < KINDS; i++) __atomic_fetch_add(&sums[i], digests[i], __ATOMIC_RELAXED);
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    FENCE();
     if (__atomic_add_fetch(&finished, 1, __ATOMIC_RELAXED) < cases) continue;
 
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    FENCE();
     for (int i = 0; i < KINDS; i++)
       printf("%-9s %016llx\n", names[i],
              (unsigned long long)__atomic_load_n(&sums[i], __ATOMIC_RELAXED));
