@@ -3,11 +3,14 @@
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(APPEND sources ../startup/no_main.c)
 set(sources_amdgcn arch/amdgcn/stack.c)
+set(sources_cpu arch/cpu/bfloat.c)
 
 set(any_gpu_nvptx -march=)
 set(any_gpu_amdgcn -Xclang -mcode-object-version=none)
 # On the CPU the linker takes any bitcode that defines malloc, in case the optimizer makes up a call.
 set(flags_cpu_heap_malloc_c -fno-lto)
+# Calls to these are made up after the link has chosen its bitcode.
+set(flags_cpu_arch_cpu_bfloat_c -fno-lto)
 
 # <math.h> on a GPU is its vendor's bitcode. CPU images link the host's libm.
 if(GPUTIME_PTXAS)

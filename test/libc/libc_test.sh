@@ -15,6 +15,12 @@ device_suite_passes_on_a_grid() {
   says '^\[  PASSED  \] [1-9][0-9] tests'
 }
 
+device_reals_round_to_bfloat16() {
+  [[ $DEVICE == cpu ]] || skip "on a GPU this is the compiler's work"
+  expect 0 gputime test "$IMAGES/bfloat"
+  says '^\[  PASSED  \] 2 tests'
+}
+
 device_library_gives_what_glibc_does() {
   printf ' 12 runs\r\nlonger than a line\n\nend' >input
   expect 0 gputime run "$IMAGES/like_glibc" <input
