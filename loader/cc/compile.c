@@ -77,6 +77,7 @@ static bool compile_object(void *context, size_t i) {
 /* Turns the PTX of a whole image into machine code, with as much debug information as it has. */
 static bool assemble(const struct build *build, const char *ptx, const char *output) {
   rewrite_file(ptx, set_launch_bounds);
+  rewrite_file(ptx, mend_debug_names);
   rewrite_file(ptx, pool_literals);
   rewrite_file(ptx, guard_nvidia_stack);
   rewrite_file(ptx, hide_call_targets);

@@ -21,6 +21,18 @@ void set_launch_bounds(const char *ptx, FILE *out) {
   fputs(ptx, out);
 }
 
+void mend_debug_names(const char *ptx, FILE *out) {
+  for (const char *at = ptx; (at = strstr(at, "\n.b64 "));) {
+    at += strlen("\n.b64 ");
+    if (*at == '.') continue; /* This names a section. */
+    for (; *(at += strcspn(at, ".\n")) == '.'; ptx = ++at) {
+      copy_up_to(&ptx, at, out);
+      fputs("_$_", out);
+    }
+  }
+  fputs(ptx, out);
+}
+
 /* Whether a word is vprintf or __assertfail, or the name of one of their parameters. */
 static bool is_rerouted(const char *word) {
   const char *end = after(word, "vprintf") ?: after(word, "__assertfail");

@@ -16,6 +16,10 @@ text_pass pool_literals;
  * first goes through an instruction that ptxas does not see through, and that changes only null. */
 text_pass hide_call_targets;
 
+/* Clang 19 defines a function's static variable as "f_$_x", and calls it "f.x" in the debug
+ * information, which ptxas refuses. This gives it the first name there too. */
+text_pass mend_debug_names;
+
 /* Sends nvcc's calls for printf and assert to the functions in <gputime/detail/cuda_print.h>, which
  * must be in this PTX or in some that will be linked with it. */
 text_pass reroute_printf;

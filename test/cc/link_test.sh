@@ -41,6 +41,14 @@ test_the_late_tests_of_a_large_file_build_and_need_no_guard() {
   done
 }
 
+test_an_nvidia_image_has_debug_information_for_a_static_variable() {
+  command -v ptxas >/dev/null || skip "there is no ptxas"
+  echo 'int main(int argc, char **) { static int counts[4]; return counts[argc]++ + "ab"[argc]; }' >a.c
+  expect 0 gputime cc --target sm_90 -O0 -g -o image a.c
+  expect 0 readelf -WS image
+  says '\.debug_info'
+}
+
 # Only the loader can run it; a shell would get a segmentation fault.
 test_an_image_is_not_executable() {
   echo 'int main(void) {}' >a.c

@@ -28,6 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
   check(set_launch_bounds, input, true);
   check(hide_call_targets, input, true);
   check(guard_nvidia_stack, input, true);
+  check(mend_debug_names, input, false);
   check(pool_literals, input, false);
   check(reroute_printf, input, !strstr(input, OUR_PRINTF));
   check(guard_amd_stack, input, !strstr(input, "no-dispatch-ptr"));
