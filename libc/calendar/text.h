@@ -25,7 +25,7 @@ GPUTIME_INLINE uint32_t end_text(const struct text *text) {
 /* Up to four characters, padded with NULs, so that one load fetches them all. Functions pass a word
  * as its bits, in which the first character is the lowest byte. */
 union word {
-#if __has_c_attribute(gnu::nonstring) /* Or clang 21 warns of a word that has no NUL. */
+#if __has_c_attribute(gnu::nonstring) /* Without it, clang warns of a missing NUL. */
   [[gnu::nonstring]]
 #endif
   char chars[4];

@@ -28,8 +28,7 @@ struct Catch2Failures : Adapter<Catch2Failures>, GPUTIME_CATCH_LISTENER {
   typedef GPUTIME_CATCH_LISTENER Listener;
   using Listener::Listener;
 
-  static inline ::Catch::Counts
-      reported; /* What has been reported for the section that is ending. */
+  static inline ::Catch::Counts reported; /* Our results for the section that is ending. */
 
   static void report(::Catch::ResultWas::OfType result, const char *file, uint32_t line,
                      std::string text) {

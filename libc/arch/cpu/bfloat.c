@@ -1,4 +1,4 @@
-/* The functions that clang calls to round a real to a bfloat16. libgcc has them only from GCC 13. */
+/* What clang calls to round a real to a bfloat16. libgcc has these only from GCC 13. */
 #include <stdint.h>
 
 /* A bfloat16 is the upper half of a float. This rounds to the nearest, and a tie to even. */
