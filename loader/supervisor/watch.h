@@ -1,6 +1,6 @@
 /* A thread that reads a worker's events as fast as they come, and enforces its time limits. A slow
- * reader of our output holds up only the thread that prints, and never the worker or its time
- * limit. */
+ * reader of our output holds up only the thread that prints, until the queue between them is full.
+ * Then the worker waits too, and so does its time limit. */
 #ifndef GPUTIME_WATCH_H
 #define GPUTIME_WATCH_H
 
