@@ -32,32 +32,38 @@ CASE(random_filters_agree_with_fnmatch) {
   }
 }
 
-CASE(a_gpu_has_one_name_under_any_variables) {
-  static const char *const VARIABLES[] = {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
-                                          "CUDA_VISIBLE_DEVICES"};
-  static const struct {
-    struct device_choice choice;
-    const char *values[3], *name;
-  } CASES[] = {
-      {{&cuda_backend, 1}, {"", "", ""}, "cuda:1"},
-      {{&cuda_backend, 1}, {"5,6", "7,8", "3,GPU-ab"}, "cuda:GPU-ab"},
-      {{&hsa_backend, 1}, {"5,6", "", ""}, "hsa:6"},
-      {{&hsa_backend, 0}, {"", "3", "4"}, "hsa:3"},
-      {{&hsa_backend, 0}, {"", "", "4"}, "hsa:4"},
-      {{&hsa_backend, 1}, {"5,6,7", "2,2,0", ""}, "hsa:5"},
-      {{&hsa_backend, 0}, {"5,6", "GPU-ab", ""}, "hsa:GPU-ab"},
-  };
-  for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-    if (!CASES[i].choice.backend->visible_variable) skip(); /* This build lacks that back end. */
-    for (size_t k = 0; k < COUNT_OF(VARIABLES); k++) setenv(VARIABLES[k], CASES[i].values[k], true);
-    char *name = machine_wide_name(&CASES[i].choice);
-    assert_string_equal(name, CASES[i].name);
-    free(name);
-  }
+/* `rocr`, `hip` and `cuda` are the values of each one's VISIBLE_DEVICES. */
+static void check_name(struct device_choice choice, const char *rocr, const char *hip,
+                       const char *cuda, const char *expected) {
+  if (!choice.backend->visible_variable) skip(); /* This build lacks that back end. */
+  setenv("ROCR_VISIBLE_DEVICES", rocr, true);
+  setenv("HIP_VISIBLE_DEVICES", hip, true);
+  setenv("CUDA_VISIBLE_DEVICES", cuda, true);
+  char *name = machine_wide_name(&choice);
+  assert_string_equal(name, expected);
+  free(name);
+}
+
+CASE(an_nvidia_gpu_has_one_name_under_any_variables) {
+  const struct device_choice second = {&cuda_backend, 1};
+  check_name(second, "", "", "", "cuda:1");
+  check_name(second, "5,6", "7,8", "3,GPU-ab", "cuda:GPU-ab");
+}
+
+CASE(an_amd_gpu_has_one_name_under_any_variables) {
+  const struct device_choice first = {&hsa_backend, 0}, second = {&hsa_backend, 1};
+  check_name(second, "5,6", "", "", "hsa:6");
+  check_name(first, "", "3", "4", "hsa:3");
+  check_name(first, "", "", "4", "hsa:4");
+  check_name(second, "5,6,7", "2,2,0", "", "hsa:5");
+  check_name(first, "5,6", "GPU-ab", "", "hsa:GPU-ab");
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(random_filters_agree_with_fnmatch),
-                                     cmocka_unit_test(a_gpu_has_one_name_under_any_variables)};
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(random_filters_agree_with_fnmatch),
+      cmocka_unit_test(an_nvidia_gpu_has_one_name_under_any_variables),
+      cmocka_unit_test(an_amd_gpu_has_one_name_under_any_variables),
+  };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
