@@ -1,4 +1,4 @@
-shell_tests(code_test.sh device_code unsanitized) # The label has them run with each clang.
+shell_tests(code_test.sh unsanitized)
 get_property(tests DIRECTORY PROPERTY TESTS)
 set_property(TEST ${tests} APPEND PROPERTY ENVIRONMENT GPUTIME_LLVM_BIN=${GPUTIME_LLVM_BIN})
 
